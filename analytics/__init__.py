@@ -1,0 +1,1 @@
+"""Science on arrays and DataFrames: no files, no database, no printing."""

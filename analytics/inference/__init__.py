@@ -1,0 +1,1 @@
+"""Regulatory networks from expression."""
