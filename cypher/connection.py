@@ -70,3 +70,22 @@ class Address:
             if ".ClientError.Statement." in (error.code or ""):
                 raise
             raise GraphUnavailable(f"Neo4j at {self.uri} failed: {error.message}") from error
+
+
+class Graph:
+    """An open, blocking connection."""
+
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        self._driver = address.driver()
+
+    @contextmanager
+    def session(self, **options: Any) -> Generator[neo4j.Session]:
+        with (
+            self.address.explained(),
+            self._driver.session(database=self.address.database, **options) as session,
+        ):
+            yield session
+
+    def close(self) -> None:
+        self._driver.close()

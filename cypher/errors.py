@@ -15,6 +15,10 @@ class ForeignGraph(RegulomeError):
     """The database belongs to another study, another program or a newer Regulome."""
 
 
+class UnknownNetwork(InputError):
+    """No network has that name."""
+
+
 class QueryInvalid(InputError):
     """Neo4j rejected a user's Cypher."""
 

@@ -17,7 +17,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 # A keeper on another host that has not touched its record for this long is taken to be dead.
 HEARTBEAT_EXPIRY_SECONDS = 60
-STOP_SECONDS = 120
+# Then Neo4j is killed, which it survives: it replays its log at the next start.
+STOP_SECONDS = 30
 
 
 def file_lock(path: Path) -> BaseFileLock:
@@ -62,6 +63,7 @@ class ServerHome:
     def create(self) -> None:
         # The folder holds an administrator's password.
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (self.path / ".gitignore").write_text("*\n")
         self.leases.mkdir(exist_ok=True)
 
     def gate(self) -> BaseFileLock:

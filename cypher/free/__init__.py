@@ -1,0 +1,1 @@
+"""Cypher that users write: checked by the planner, read-only, and capped."""

@@ -1,0 +1,2 @@
+// Asked for the revision that comes with every answer.
+RETURN null AS nothing

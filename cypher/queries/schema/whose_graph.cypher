@@ -1,0 +1,2 @@
+OPTIONAL MATCH (s:Study {program: 'regulome'})
+RETURN properties(s) AS study, EXISTS { MATCH () } AS occupied

@@ -1,0 +1,4 @@
+UNWIND $ids AS id
+MATCH (g:Gene {id: id})
+WHERE NOT EXISTS { (g)--() }
+DELETE g

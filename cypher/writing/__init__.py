@@ -1,0 +1,5 @@
+"""All-or-nothing changes to the graph."""
+
+from .writer import Writer
+
+__all__ = ["Writer"]

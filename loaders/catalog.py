@@ -1,0 +1,123 @@
+"""Join a study's annotation, aliases, id mapping and TF list into one catalog of genes."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from ..analytics.errors import InputError
+from ..analytics.genes import Catalog, Gene
+from .annotation import read_annotation
+from .report import Report
+from .resolver import Resolver, gene_ids, stem, symbols_behind_date
+from .tables import Columns, find_columns, read_table
+from .tables.columns import Roles, plain
+
+ID_NAMES = ("geneid", "locusname", "locusid", "locus", "agi", "genestableid", "ensemblid", "gene")
+ALIAS_ROLES = {
+    "id": (*ID_NAMES, "id"),
+    "symbol": ("symbol", "genesymbol", "genename", "alias"),
+    "synonyms": ("aliases", "synonyms", "synonym", "genesynonym", "alias"),
+    "description": ("fullname", "description", "genedescription"),
+}
+TF_ROLES = {
+    "id": (*ID_NAMES, "tf", "tfs", "transcriptionfactor", "regulator", "id", "genes", "symbol"),
+    "family": ("family", "tffamily", "dbd"),
+}
+MAPPING_ROLES = {"old": ("old", "from", "previous"), "new": ("new", "to", "current")}
+
+
+def read_catalog(
+    report: Report,
+    *,
+    annotation: Path | None = None,
+    aliases: Path | None = None,
+    mapping: Path | None = None,
+    tfs: Path | None = None,
+) -> Catalog:
+    catalog = Catalog(read_annotation(annotation, report) if annotation else {})
+    if aliases:
+        _add_aliases(catalog, aliases, report)
+    if mapping:
+        catalog.mapping = read_mapping(mapping, Resolver(catalog), report)
+    if tfs:
+        _add_tfs(catalog, tfs, report)
+    return catalog
+
+
+def read_mapping(path: Path, resolver: Resolver, report: Report) -> dict[str, str]:
+    """Two columns: a name as the user's files have it, and the id that it means."""
+    columns = _read(path, MAPPING_ROLES, ("old", "new"), resolver, report)
+    mapping: dict[str, str] = {}
+    for row, (old, new) in enumerate(zip(columns.text("old"), columns.text("new"), strict=True)):
+        if not (old and new) or len(resolver.candidates(new)) > 1:
+            raise columns.body.error(
+                row, "a mapping needs an old name and one gene id. Complete it."
+            )
+        if mapping.setdefault(old.casefold(), new) != new:
+            raise columns.body.error(row, f"{old} is mapped to two ids. Keep one of them.")
+    return mapping
+
+
+def _read(
+    path: Path, roles: Roles, required: tuple[str, ...], resolver: Resolver, report: Report
+) -> Columns:
+    columns = find_columns(read_table(path, report), roles, resolver.recognises, report)
+    for role in required:
+        columns.take_next(role)
+    if not len(columns.body) or any(role not in columns for role in required):
+        raise InputError(f"{path} needs rows with these columns: {', '.join(required)}.")
+    return columns
+
+
+def _add_aliases(catalog: Catalog, path: Path, report: Report) -> None:
+    resolver = Resolver(catalog)
+    columns = _read(path, ALIAS_ROLES, ("id", "symbol"), resolver, report)
+    if not columns.header:
+        columns.take_next("description")
+    keys = columns.text("id").tolist()
+    blank = [""] * len(keys)
+    texts = [columns.text(role) if role in columns else blank for role in list(ALIAS_ROLES)[1:]]
+    ids = {id.casefold(): id for id in catalog.genes}
+    strays, dates = [], []
+    for key, symbol, synonyms, description in zip(gene_ids(keys), *texts, strict=True):
+        id = ids.get(key.casefold()) or ids.get(stem(key).casefold())
+        if not id and (not key or (resolver.annotated and not resolver.is_locus(key))):
+            strays.append(key or symbol)
+            continue
+        id = id or ids.setdefault(key.casefold(), key)
+        gene = catalog.genes.setdefault(id, Gene(id))
+        # Not at ";", which is part of symbols such as CYCD3;1.
+        names = [name.strip() for name in symbol.split("|") + re.split(r"\||, ", synonyms)]
+        dates += filter(symbols_behind_date, names)
+        gene.add_names([name for name in names if plain(name) and not symbols_behind_date(name)])
+        gene.description = gene.description or description or None
+    if len(strays) == len(keys):
+        raise resolver.no_overlap(path, keys)
+    report.count("alias rows that name no locus, left out", strays)
+    report.count("aliases that a spreadsheet made dates, left out", dates)
+
+
+def _add_tfs(catalog: Catalog, path: Path, report: Report) -> None:
+    resolver = Resolver(catalog)
+    columns = _read(path, TF_ROLES, ("id",), resolver, report)
+    if not columns.header and columns.body.width == 2:
+        columns.take_next("family")
+    named = (columns.text("id") != "").to_numpy(dtype=bool)
+    report.count("TF rows without an id, left out", map(str, columns.body.lines[~named]))
+    columns = Columns(columns.body.select_rows(named), columns.header, columns.positions)
+    names = columns.text("id")
+    if not resolver.annotated:
+        names[:] = gene_ids(names.tolist())
+    ids = resolver.resolve(names, columns.body.place, report, "TFs")
+    if not len(ids.categories) or (
+        resolver.annotated and resolver.annotated.isdisjoint(ids.categories)
+    ):
+        raise resolver.no_overlap(path, names.tolist())
+    families: dict[str, set[str]] = defaultdict(set)
+    if "family" in columns:
+        for id, family in zip(ids, columns.text("family"), strict=True):
+            families[id].add(family)
+    catalog.tfs = ids.categories.tolist()
+    for id in ids.categories:
+        gene = catalog.genes.setdefault(id, Gene(id))
+        gene.family = ", ".join(sorted(families[id] - {""})) or None

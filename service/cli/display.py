@@ -1,0 +1,106 @@
+"""Answers as people read them, on standard output."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import orjson
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from ..answers.view import Answer
+from ..exports import to_tsv
+from ..feedback import printable
+
+EFFECTS = {1: "activates", -1: "represses", None: ""}
+# Wide enough that a piped table never wraps.
+console = Console(highlight=False, width=None if sys.stdout.isatty() else 1000)
+
+
+def json(answer: Answer) -> None:
+    print(orjson.dumps(answer, option=orjson.OPT_INDENT_2).decode())
+
+
+def rows(answer: Answer) -> None:
+    if sys.stdout.isatty():
+        _table(answer["columns"], answer["rows"])
+    else:
+        sys.stdout.write(to_tsv(answer["columns"], answer["rows"]))
+
+
+def status(answer: Answer) -> None:
+    study, bolt = answer["study"] or "No study built yet", answer["bolt"]
+    _line(f"{study}: {answer['genes']:,} genes, {answer['tfs']:,} TFs", "bold")
+    _line(f"Graph format {answer['format_version']}")
+    _table(
+        ["dataset", "kind", "size", "from", "loaded"],
+        (
+            [d["name"], d["kind"], f"{d['size']:,}", d["origin"], d["loaded"]]
+            for d in answer["datasets"]
+        ),
+    )
+    _line("Connect over Bolt" + " while `regulome serve` runs" * bolt["local"], "bold")
+    for key in ("uri", "user", "database"):
+        _line(f"  {key:<9} {bolt[key]}")
+    _line(f"  password  {bolt.get('password', '(add --show-password to see it)')}")
+    login = f'"{bolt["uri"]}", auth=("{bolt["user"]}", password)'
+    _line(f"  driver    neo4j.GraphDatabase.driver({login})")
+    _line(f"  py2neo    py2neo.Graph({login})")
+
+
+def gene(answer: Answer) -> None:
+    role = "miRNA" if answer["is_mirna"] else "TF" if answer["is_tf"] else None
+    family = answer["family"] and f"({answer['family']})"
+    _line("  ".join(filter(None, [answer["id"], answer["symbol"], role, family])), "bold")
+    if answer["description"]:
+        _line(answer["description"])
+    if len(answer["aliases"]) > 1:
+        _line(f"Also called {', '.join(answer['aliases'][1:])}")
+    if answer["annotated"]:
+        _line(
+            f"{answer['chromosome']}:{answer['start']:,}-{answer['end']:,} {answer['strand'] or ''}"
+        )
+    else:
+        _line("Not in the annotation")
+    _table(
+        ["network", "regulators", "targets", "held-out R2"],
+        (
+            [
+                network["network"],
+                network["regulators"] if network["tested_as_target"] else "not tested",
+                network["targets"] if network["tested_as_source"] else "not tested",
+                network["r2"],
+            ]
+            for network in answer["networks"]
+        ),
+    )
+    for side, end in (("regulators", "source"), ("targets", "target")):
+        if edges := answer[side]:
+            _line(f"Best {side}", "bold")
+            _table(
+                ["network", "gene", "symbol", "effect", "score"],
+                (
+                    [e["network"], e[end], e[f"{end}_symbol"], EFFECTS[e["sign"]], e["score"]]
+                    for e in edges
+                ),
+            )
+
+
+def _line(text: str, style: str = "") -> None:
+    console.print(Text(printable(text), style), soft_wrap=True)
+
+
+def _table(columns: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
+    table = Table(*(Column(_cell(name), overflow="fold") for name in columns), box=box.SIMPLE_HEAD)
+    for row in rows:
+        table.add_row(*map(_cell, row))
+    console.print(table)
+
+
+def _cell(value: Any) -> Text:
+    # As Text, or rich would read brackets in users' data as markup.
+    if value is None or isinstance(value, str):
+        return Text(printable(value or ""))
+    return Text(f"{value:.6g}" if isinstance(value, float) else orjson.dumps(value).decode())
