@@ -13,9 +13,10 @@ from .errors import InputError
 LARGEST_LOG_VALUE = 25
 # Reads that map to one gene stay whole in salmon's counts; scaling leaves almost none whole.
 WHOLE_SHARE_OF_COUNTS = 0.25
-# TPM and FPKM total about a million a sample, and normalising evens the totals out.
+# TPM and FPKM total about a million a sample, and normalising evens out the depth.
 LIBRARY_TOTAL = 3e6
-LIBRARY_SPREAD = 2
+DEPTH_SPREAD = 2
+PROBE_GENES = 5000
 QUIET_SHARE = 0.9
 MISSING_SHARE = 0.5
 
@@ -39,17 +40,23 @@ def detect_values(data: NDArray[np.floating]) -> Values:
     """Tell counts from TPM-like values from logged or scaled ones. NaN is a missing value."""
     if (data < 0).any():
         return Values.LOG
-    positive = data[data > 0]
+    probe = data[:: max(1, len(data) // PROBE_GENES)]
+    positive = probe[probe > 0]
     whole_share = np.mean(positive == np.floor(positive)) if positive.size else 1
-    if whole_share < 1 and positive.max() <= LARGEST_LOG_VALUE:
+    if whole_share < 1 and np.nanmax(data) <= LARGEST_LOG_VALUE:
         return Values.LOG
-    totals = np.nansum(data, axis=0)
-    totals = totals[totals > 0]
-    if whole_share >= WHOLE_SHARE_OF_COUNTS or (
-        np.median(totals) > LIBRARY_TOTAL and totals.max() > LIBRARY_SPREAD * totals.min()
-    ):
+    if whole_share >= WHOLE_SHARE_OF_COUNTS:
         return Values.COUNTS
-    return Values.LINEAR
+    is_deep = np.median(np.nansum(data, axis=0)) > LIBRARY_TOTAL
+    return Values.COUNTS if is_deep and _depth_spread(probe) > DEPTH_SPREAD else Values.LINEAR
+
+
+def _depth_spread(data: NDArray[np.floating]) -> float:
+    """The deepest sample over the shallowest, by median of ratios as in DESeq."""
+    logs = np.log(data[(data > 0).all(axis=1)])
+    if not len(logs):
+        return 1
+    return float(np.exp(np.ptp(np.median(logs - logs.mean(axis=1, keepdims=True), axis=0))))
 
 
 def prepare_expression(matrix: pd.DataFrame, values: Values | None = None) -> Expression:
@@ -69,7 +76,7 @@ def prepare_expression(matrix: pd.DataFrame, values: Values | None = None) -> Ex
         )
     changes: dict[str, list[str]] = {}
 
-    empty = np.nansum(np.abs(data), axis=0) == 0
+    empty = ((data > 0) | (data < 0)).sum(axis=0) == 0
     changes["samples without any value, left out"] = matrix.columns[empty].tolist()
     if empty.all():
         raise InputError("The matrix holds only zeros and empty cells. Check that it is complete.")

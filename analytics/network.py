@@ -1,12 +1,14 @@
 """A regulatory network, with the universe it was drawn from."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy import sparse
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +61,10 @@ class Network:
         """Each edge's row in `sources` and column in `targets`."""
         return self.edges["source"].cat.codes.to_numpy(), self.edges["target"].cat.codes.to_numpy()
 
-    def matrix(self, value: str | None = None) -> sparse.csr_array:
+    def matrix(self, value: str | None = None) -> "sparse.csr_array":
         """Sources by targets: true for an edge, or its `value`, NaN where the edge has none."""
+        from scipy import sparse  # A fifth of the start-up of commands that never need it.
+
         data = (
             np.ones(len(self.edges), dtype=bool)
             if value is None

@@ -1,5 +1,7 @@
 """The public data that the benchmarks run on; docs/benchmarks.md lists the files."""
 
+import argparse
+import json
 from pathlib import Path
 
 import pandas as pd
@@ -8,6 +10,36 @@ from regulome.loaders.catalog import read_catalog
 from regulome.loaders.matrix import read_expression
 from regulome.loaders.report import Report
 from regulome.loaders.resolver import Resolver
+
+
+def data_folder(description: str | None) -> Path:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the folder that holds arabidopsis/")
+    return parser.parse_args().data.resolve()
+
+
+def write_study(data: Path, folder: Path, inference: str | None = None) -> Path:
+    """The Arabidopsis genes and ATRM; with the keys of `inference`, the compendium too."""
+
+    def path(name: str) -> str:
+        return json.dumps(str(data / "arabidopsis" / name))
+
+    lines = [
+        'name = "Benchmark"',
+        f"genes.annotation = {path('Araport11.bed.gz')}",
+        f"genes.aliases = {path('gene_aliases_20130130.txt')}",
+        f"genes.tfs = {path('Ath_TF_list.txt')}",
+        f"networks.atrm.file = {path('Regulations_in_ATRM.xlsx')}",
+    ]
+    if inference is not None:
+        lines += [
+            f"expression.matrix = {path('ath_rnaseq_counts.tsv.gz')}",
+            "[inference]",
+            inference,
+        ]
+    study = folder / "regulome.toml"
+    study.write_text("\n".join(lines))
+    return study
 
 
 def real_expression(data: Path) -> tuple[pd.DataFrame, list[str]]:

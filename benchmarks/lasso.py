@@ -6,14 +6,12 @@ X'y for all genes from one product, no input checks and its default tolerance; b
 timed on a subset of our genes. Errors are against solutions verified here in float64.
 """
 
-import argparse
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from time import process_time
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import lasso_path
@@ -21,18 +19,11 @@ from threadpoolctl import threadpool_limits
 
 from regulome.analytics.inference.lasso import BLOCK_GENES, Lasso
 
+from .data import data_folder, real_expression
+
 PENALTY = 0.008
 OUR_GENES = 4 * BLOCK_GENES
 THEIR_GENES = 256
-
-
-def load(data: Path) -> tuple[NDArray, NDArray]:
-    """log2(CPM + 1) of the expressed genes, samples x genes, and the TFs' columns."""
-    counts = pd.read_csv(data / "arabidopsis/ath_rnaseq_counts.tsv.gz", sep="\t", index_col=0)
-    tfs = pd.read_csv(data / "arabidopsis/Ath_TF_list.txt", sep="\t")["Gene_ID"]
-    cpm = counts / counts.sum() * 1e6
-    cpm = cpm[(cpm < 1).mean(axis=1) < 0.9]
-    return np.log2(cpm.to_numpy().T + 1), np.flatnonzero(cpm.index.isin(tfs))
 
 
 def simulate(samples: int, genes: int, rng: np.random.Generator) -> NDArray:
@@ -46,7 +37,8 @@ def simulate(samples: int, genes: int, rng: np.random.Generator) -> NDArray:
 
 
 def cases(data: Path, rng: np.random.Generator) -> Iterator[tuple[str, NDArray, NDArray]]:
-    values, tfs = load(data)
+    matrix, ids = real_expression(data)
+    values, tfs = matrix.to_numpy(dtype=float).T, matrix.index.get_indexer(ids)
     yield "Arabidopsis", values, tfs
     yield "Arabidopsis subset", values[rng.choice(len(values), 100, replace=False)], tfs
     yield "simulated", simulate(3317, values.shape[1], rng), np.arange(1384)
@@ -117,9 +109,7 @@ def compare(name: str, values: NDArray, tfs: NDArray, rng: np.random.Generator) 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds arabidopsis/")
-    data = parser.parse_args().data
+    data = data_folder(__doc__)
     warnings.simplefilter("ignore", ConvergenceWarning)
     rng = np.random.default_rng(0)
     Lasso(np.eye(3)).fit(np.eye(3), PENALTY)  # compiles the kernels, or loads them

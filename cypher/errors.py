@@ -30,6 +30,16 @@ class QueryRefused(InputError):
 class QueryTooCostly(InputError):
     """A user's Cypher ran past the limit on time, memory or size."""
 
+    @classmethod
+    def slow(cls, seconds: float) -> "QueryTooCostly":
+        return cls(
+            f"The query ran for over {seconds:g} s. Narrow it, or raise REGULOME_QUERY_SECONDS."
+        )
+
+    @classmethod
+    def large(cls) -> "QueryTooCostly":
+        return cls("The query needs too much memory. Return less, or add a LIMIT.")
+
 
 class QueriesBusy(GraphUnavailable):
     """Every slot for free Cypher is taken."""

@@ -10,7 +10,8 @@ import neo4j
 from .connection import Address
 from .queries import query
 
-EVERYTHING = 2**31
+# A limit that stands for none. With any offset it still fits the 32 bits of a Cypher slice.
+EVERYTHING = 2**30
 EDGE_FILTERS = {
     "network": "edge.network IN $network",
     "sign": "coalesce(edge.sign, 0) = $sign",

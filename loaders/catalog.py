@@ -8,7 +8,7 @@ from ..analytics.errors import InputError
 from ..analytics.genes import Catalog, Gene
 from .annotation import read_annotation
 from .report import Report
-from .resolver import Resolver, gene_ids, stem, symbols_behind_date
+from .resolver import LOCUS_LIKE, Resolver, gene_ids, stem, symbols_behind_date
 from .tables import Columns, find_columns, read_table
 from .tables.columns import Roles, plain
 
@@ -107,7 +107,9 @@ def _add_tfs(catalog: Catalog, path: Path, report: Report) -> None:
     columns = Columns(columns.body.select_rows(named), columns.header, columns.positions)
     names = columns.text("id")
     if not resolver.annotated:
-        names[:] = gene_ids(names.tolist())
+        # These ids will set the spelling, and loci are not written all in lower case.
+        stems = gene_ids(names.tolist())
+        names[:] = [id.upper() if id.islower() and LOCUS_LIKE.match(id) else id for id in stems]
     ids = resolver.resolve(names, columns.body.place, report, "TFs")
     if not len(ids.categories) or (
         resolver.annotated and resolver.annotated.isdisjoint(ids.categories)

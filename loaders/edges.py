@@ -96,6 +96,14 @@ def _read_rows(
         raise columns.body.error(
             0, "one column only. An edge list needs a source and a target on every line."
         )
+    probe = columns.body.sample(100)
+    numeric = is_number(probe).mean(axis=0) > 0.5
+    if not named and numeric[columns.positions["source"]] != numeric[columns.positions["target"]]:
+        raise columns.body.error(
+            0,
+            "one end of the edges is names and the other numbers. If this is an edge list and "
+            "not a matrix, name its source and target columns.",
+        )
     layout = ", ".join(f"{role} = {columns.label(at)}" for role, at in columns.positions.items())
     unused = ", ".join(columns.label(at) for at in columns.free())
     report.say(f"columns: {layout}" + (f"; not used: {unused}" if unused else ""))
@@ -155,7 +163,10 @@ def _assign_unnamed(columns: Columns, named: Mapping[str, str | int]) -> None:
 
 
 def _merge(
-    sources: pd.Categorical, targets: pd.Categorical, rows: pd.DataFrame, report: Report
+    sources: "pd.Categorical[str]",
+    targets: "pd.Categorical[str]",
+    rows: pd.DataFrame,
+    report: Report,
 ) -> Network:
     """Repeated edges keep their best score, all references, and a sign only if all agree."""
     width = len(targets.categories)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ..analytics.choices import Values
 from ..analytics.errors import InputError
@@ -72,6 +73,7 @@ def read_matrix(path: Path, resolver: Resolver, report: Report) -> pd.DataFrame:
         grid = _frame_grid(path, reader(path))
     else:
         grid = _table_grid(read_table(path, report), resolver, report)
+    pa.default_memory_pool().release_unused()  # Or the text of every cell would stay resident.
 
     def known(labels: list[str]) -> int:
         return sum(map(resolver.recognises, labels[:: max(1, len(labels) // PROBE_NAMES)]))

@@ -12,14 +12,20 @@ import psutil
 
 from .. import errors
 from ..connection import Address
-from .worker import too_large, too_slow
 
 QUEUE_SECONDS = 3
-# For a worker to start, and for Neo4j's own timeout to come first.
+# For planning, and for Neo4j's own timeout to come first.
 GRACE_SECONDS = 1.5
 WATCH_SECONDS = 0.05
 # A worker may hold its libraries, and this many times the bytes that it may return.
-WORKER_BYTES, DECODED_FACTOR = 256 * 2**20, 16
+WORKER_BYTES, DECODED_FACTOR = 128 * 2**20, 16
+# The driver imports these three if it can, which would take most of a worker's start and memory.
+START_WORKER = f"""
+import sys
+sys.modules.update(numpy=None, pandas=None, pyarrow=None)
+from {__package__}.worker import main
+main()
+"""
 
 
 @dataclass(frozen=True)
@@ -56,12 +62,15 @@ class QueryPool:
             raise errors.QueriesBusy(
                 f"All {limits.slots} slots for Cypher hold slow queries. Try again shortly."
             ) from None
-        task = asyncio.create_task(self._exchange(request))
+        started = asyncio.Event()
+        task = asyncio.create_task(self._exchange(request, started))
+        task.add_done_callback(lambda _: started.set())
         self._running.add(task)
         task.add_done_callback(self._finished)
+        await started.wait()
         await asyncio.wait([task], timeout=limits.seconds + GRACE_SECONDS)
         if not task.done():
-            raise too_slow(limits.seconds)
+            raise errors.QueryTooCostly.slow(limits.seconds)
         reply = task.result()
         if reply.startswith(b'{"error"'):
             failure = orjson.loads(reply)
@@ -79,16 +88,17 @@ class QueryPool:
         if not task.cancelled():
             task.exception()  # Past the deadline, nobody else collects it.
 
-    async def _exchange(self, request: bytes) -> bytes:
+    async def _exchange(self, request: bytes, started: asyncio.Event) -> bytes:
         self._idle = [worker for worker in self._idle if worker.returncode is None]
         worker = self._idle.pop() if self._idle else await self._start()
         assert worker.stdin and worker.stdout
+        started.set()
         reading = asyncio.create_task(worker.stdout.readline())
         try:
             worker.stdin.write(request)
             while not (await asyncio.wait([reading], timeout=WATCH_SECONDS))[0]:
                 if _memory(worker) > WORKER_BYTES + DECODED_FACTOR * self._limits.size:
-                    raise too_large()
+                    raise errors.QueryTooCostly.large()
             if not (reply := reading.result()):
                 raise errors.GraphUnavailable("The process that ran the query ended. Try again.")
         except BaseException:
@@ -100,14 +110,15 @@ class QueryPool:
 
     async def _start(self) -> Process:
         worker = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", f"{__package__}.worker"),
+            *(sys.executable, "-P", "-c", START_WORKER),
             stdin=PIPE,
             stdout=PIPE,
             limit=2 * self._limits.size + 2**20,
             start_new_session=True,
         )
-        assert worker.stdin
+        assert worker.stdin and worker.stdout
         worker.stdin.write(_line(asdict(self._address)))
+        await worker.stdout.readline()
         return worker
 
 

@@ -49,22 +49,12 @@ def run_query(
     return {"columns": columns, "rows": kept, "truncated": truncated}
 
 
-def too_slow(seconds: float) -> QueryTooCostly:
-    return QueryTooCostly(
-        f"The query ran for over {seconds:g} s. Narrow it, or raise REGULOME_QUERY_SECONDS."
-    )
-
-
-def too_large() -> QueryTooCostly:
-    return QueryTooCostly("The query needs too much memory. Return less, or add a LIMIT.")
-
-
 def _blame_query(error: exceptions.Neo4jError, seconds: float) -> RegulomeError | None:
     code, message = error.code or "", error.message or ""
     if "TimedOut" in code:
-        return too_slow(seconds)
+        return QueryTooCostly.slow(seconds)
     if "Memory" in code or "StackOverFlow" in code:
-        return too_large()
+        return QueryTooCostly.large()
     if ".Statement." not in code and ".Procedure." not in code and "UnknownError" not in code:
         return None
     # Neo4j counts the line that we put EXPLAIN on.
@@ -93,6 +83,7 @@ def _plain(value: Any) -> Any:
 
 def main() -> None:
     graph = Graph(Address(**orjson.loads(sys.stdin.buffer.readline())))
+    print("ready", flush=True)
     for line in sys.stdin.buffer:
         try:
             reply = run_query(graph, **orjson.loads(line))
@@ -100,7 +91,3 @@ def main() -> None:
             reply = {"error": type(error).__name__, "message": str(error)}
         sys.stdout.buffer.write(orjson.dumps(reply, option=orjson.OPT_APPEND_NEWLINE))
         sys.stdout.buffer.flush()
-
-
-if __name__ == "__main__":
-    main()

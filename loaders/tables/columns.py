@@ -61,7 +61,8 @@ def find_columns(
 ) -> Columns:
     """Match roles to columns: as `named` by the user (a name, or a number from 1), else by name."""
     named = named or {}
-    wanted = dict(roles) | {role: [plain(str(name))] for role, name in named.items()}
+    names = {role: [plain(str(name))] for role, name in named.items() if not str(name).isdigit()}
+    wanted = dict(roles) | names
     row = _header_row(table, wanted, is_gene)
     header, body = None, table
     if row is not None:

@@ -27,7 +27,7 @@ from .table import Table
 MAX_BYTES = 4 * 2**30
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 DELIMITERS = "\t;,| "
-SAMPLE_LINES = 200
+SAMPLE_LINES, SAMPLE_CHARACTERS = 200, 2**21
 QUOTED_CHUNK_ROWS = 2000
 ROWS = pa.list_(pa.large_string())
 # A workbook's data sheet dwarfs its notes.
@@ -71,16 +71,17 @@ def read_table(path: Path, report: Report) -> Table:
 
 def _find_delimiter(text: str) -> str:
     """The delimiter that splits the most lines into the same number of cells."""
-    lines = (match[0] for match in re.finditer(r"(?m)^(?![#!]|sep=).*\w.*", text))
+    # Quoted text may hold anything, line ends included.
+    head = re.sub(r'(?<![^\t\n;,| ])"(?:[^"]|"")*"(?![^\t\n;,| ])', "x", text[:SAMPLE_CHARACTERS])
+    lines = (match[0].strip(" ") for match in re.finditer(r"(?m)^(?![#!]|sep=).*\w.*", head))
     sample = list(islice(lines, SAMPLE_LINES))
-    # Tabs are never part of a value, so they win even where rows are ragged.
+    # Tabs are hardly ever part of a value, so they win even where rows are ragged.
     if 2 * sum("\t" in line for line in sample) >= len(sample):
         return "\t"
-    unquoted = [re.sub(r'"[^"]*"', "x", line).strip() for line in sample]
 
     def agreement(delimiter: str) -> float:
         pattern = " +" if delimiter == " " else re.escape(delimiter)
-        counts = Counter(len(re.findall(pattern, line)) for line in unquoted)
+        counts = Counter(len(re.findall(pattern, line)) for line in sample)
         if 2 * counts.pop(0, 0) > len(sample):
             return 0
         # Values hold spaces so often that any other delimiter comes first.
@@ -92,7 +93,7 @@ def _find_delimiter(text: str) -> str:
 def _text_rows(path: Path, text: str, delimiter: str) -> Rows:
     if '"' in text:
         reader = csv.reader(
-            (line.rstrip(" \n") + "\n" for line in io.StringIO(text)),
+            io.StringIO(text),
             delimiter=delimiter,
             skipinitialspace=True,
             strict=True,
@@ -113,7 +114,7 @@ def _text_rows(path: Path, text: str, delimiter: str) -> Rows:
                     f"{path}, line {ends[-1] + 1}: a quote is opened and not properly closed. "
                     "Close it, or double it if it is part of the text."
                 ) from error
-    lines = pc.split_pattern(pa.array([text], pa.large_string()), "\n").flatten()
+    lines = pa.array(text.rstrip("\n").split("\n"), pa.large_string())
     if delimiter == " ":
         rows = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(lines))
     else:
@@ -135,7 +136,9 @@ def _workbook_rows(path: Path, report: Report) -> Rows:
     try:
         with python_calamine.CalamineWorkbook.from_path(path) as book:
             sheets = {
-                name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                    skip_empty_area=False
+                )
                 for name in book.sheet_names
             }
     except (OSError, python_calamine.CalamineError) as error:
@@ -175,8 +178,11 @@ def _pad(path: Path, rows: pa.Array, lines: NDArray[np.int64]) -> Table:
             f"{path}, line {lines[lengths.argmax()]}: {width:,} cells, far more than on other "
             "lines. Give one record per line."
         )
-    padded = pc.list_slice(rows, 0, width, return_fixed_size_list=True).flatten()
-    cells = pc.utf8_trim(pc.fill_null(padded, ""), " \t\n\xa0\u200b\ufeff")
+    if (lengths < width).any():
+        cells = pc.list_slice(rows, 0, width, return_fixed_size_list=True).flatten().fill_null("")
+    else:
+        cells = rows.flatten()
+    cells = pc.utf8_trim(cells, " \t\n\xa0\u200b\ufeff")
     # Our own exports shield a would-be formula with an apostrophe.
     if pc.any(pc.starts_with(cells, "'")).as_py():
         cells = pc.replace_substring_regex(cells, r"^'([=+@-])", r"\1")

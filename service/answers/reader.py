@@ -77,12 +77,13 @@ class Reader:
                 asyncio.to_thread(read_settled, self._graph, self._read_view)
             )
         try:
-            view = self._view = await asyncio.shield(self._refreshing)
+            view = await asyncio.shield(self._refreshing)
         except GraphLoading:
             if not self._recovery.is_alive():
                 self._recovery = threading.Thread(target=self._try_recovery, daemon=True)
                 self._recovery.start()
             raise
+        self._view = view
         return view
 
     def _read_view(self, session: neo4j.Session, mark: StudyMark) -> View:

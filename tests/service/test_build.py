@@ -1,0 +1,77 @@
+import hashlib
+
+import pytest
+
+from regulome.analytics.errors import InputError
+from regulome.service import Workspace
+from regulome.service.demo import write_demo_study
+
+
+def test_the_demo_finds_what_was_planted(demo):
+    with Workspace(demo.workspace) as workspace:
+        planted, inferred = (workspace.network(name).edges for name in ("planted", "inferred"))
+    found = inferred.merge(planted, on=["source", "target", "sign"])
+    assert len(found) > 0.95 * len(planted)
+    assert len(found) > 0.85 * len(inferred)
+
+
+def test_only_what_changed_is_built_again(workspace, tmp_path):
+    study = write_demo_study(tmp_path / "inputs")
+
+    def rebuilt():
+        return {name for name, outcome in workspace.build(study).items() if outcome != "unchanged"}
+
+    everything = rebuilt()
+    assert rebuilt() == set()
+    study.write_text(study.read_text() + "[inference]\nseed = 1\n")
+    assert rebuilt() == {"inferred"}
+    with (study.parent / "aliases.tsv").open("a") as aliases:
+        aliases.write("SIM1G00010\tBOSS\n")
+    assert rebuilt() == everything
+    assert workspace.gene("boss")["symbol"] == "TF1"
+
+
+def test_a_build_prunes_only_its_own(workspace, study, write, cypher):
+    workspace.build(study)
+    workspace.load("mine", write("mine.tsv", "CLOCK\tSEP3\n"), kind="binds")
+    study.write_text('name = "Tiny"')
+    assert workspace.build(study) == {"genes": "built", "curated": "removed"}
+    assert workspace.status()["networks"] == {"mine": 1}
+    assert cypher("MATCH (g:Gene) RETURN g.id, g.annotated, g.symbol ORDER BY g.id") == [
+        ["XX1G01000", False, None],
+        ["XX1G05000", False, None],
+    ]
+
+
+def test_bad_input_leaves_the_graph_as_it_was(workspace, study, write, cypher):
+    workspace.build(study)
+    everything = "MATCH (n) OPTIONAL MATCH (n)-[e]->() RETURN properties(n), properties(e)"
+    before = cypher(everything)
+    write("tfs.txt", "XX1G03000\n")
+    bad = write("curated.csv", "TF,Target,sign\nCLOCK,SEP3,A\nCLOCK,CLOCK,maybe\n")
+    with pytest.raises(InputError, match="line 3"):
+        workspace.build(study)
+    with pytest.raises(InputError, match="line 3"):
+        workspace.load("curated", bad)
+    with pytest.raises(InputError, match="The networks are: curated"):
+        workspace.remove("genes")
+    assert cypher(everything) == before
+
+
+def test_provenance_names_files_but_not_where_they_lie(workspace, study):
+    workspace.build(study)
+    curated, _ = workspace.datasets()
+    checksum = hashlib.sha256((study.parent / "curated.csv").read_bytes()).hexdigest()
+    assert curated["files"] == {"curated.csv": checksum}
+    assert (curated["origin"], curated["derived_from"], curated["size"]) == ("build", ["genes"], 4)
+
+
+def test_the_report_lists_everything_and_a_mapping_settles_a_name(workspace, study, write):
+    workspace.build(study)
+    edges = write("e.tsv", "CLOCK\tTWIN\n" + "".join(f"CLOCK\tXX2G0{n}000\n" for n in range(9)))
+    workspace.load("e", edges)
+    report = (workspace.path / "reports/e.tsv").read_text()
+    assert report.count("XX2G0") == 9
+    assert "TWIN may be XX1G02000 or XX1G03000" in report
+    workspace.load("e", edges, mapping=write("map.tsv", "twin\tXX1G03000\n"))
+    assert workspace.regulators("XX1G03000", network="e")["total"] == 1
