@@ -2,6 +2,7 @@
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 BIN := .venv/bin
+INTO_VENV := --python $(BIN)/python --constraint constraints.txt --compile-bytecode
 
 .PHONY: demo test lint pins
 
@@ -22,11 +23,11 @@ pins: | $(UV)
 		--no-header --no-annotate --quiet --output-file constraints.txt
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(UV) pip install --python $(BIN)/python --constraint constraints.txt --editable .
+	$(UV) pip install $(INTO_VENV) --editable .
 	touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(UV) pip install --python $(BIN)/python --constraint constraints.txt --editable '.[dev]'
+	$(UV) pip install $(INTO_VENV) --editable '.[dev]'
 	touch $@ .venv/installed
 
 $(BIN)/python: | $(UV)

@@ -79,6 +79,7 @@ def _add_aliases(catalog: Catalog, path: Path, report: Report) -> None:
     texts = [columns.text(role) if role in columns else blank for role in list(ALIAS_ROLES)[1:]]
     ids = {id.casefold(): id for id in catalog.genes}
     strays, dates = [], []
+    full_names: dict[str, dict[str, str]] = defaultdict(dict)
     for key, symbol, synonyms, description in zip(gene_ids(keys), *texts, strict=True):
         id = ids.get(key.casefold()) or ids.get(stem(key).casefold())
         if not id and (not key or (resolver.annotated and not resolver.is_locus(key))):
@@ -91,10 +92,29 @@ def _add_aliases(catalog: Catalog, path: Path, report: Report) -> None:
         dates += filter(symbols_behind_date, names)
         gene.add_names([name for name in names if plain(name) and not symbols_behind_date(name)])
         gene.description = gene.description or description or None
+        full_names[id][symbol] = description
     if len(strays) == len(keys):
         raise resolver.no_overlap(path, keys)
+    for id, by_symbol in full_names.items():
+        _prefer_described_symbol(catalog.genes[id], by_symbol)
     report.count("alias rows that name no locus, left out", strays)
     report.count("aliases that a spreadsheet made dates, left out", dates)
+
+
+def _prefer_described_symbol(gene: Gene, full_names: dict[str, str]) -> None:
+    """TAIR lists symbols in no order. The description tells that PHH1 is known as CRY2."""
+    description = (gene.description or "").casefold()
+    described = [
+        name
+        for name in gene.aliases
+        if description
+        and (
+            full_names.get(name, "").casefold() == description
+            or f"({name.casefold()})" in description
+        )
+    ]
+    if described and gene.symbol in full_names and gene.symbol not in described:
+        gene.symbol = min(described, key=len)
 
 
 def _add_tfs(catalog: Catalog, path: Path, report: Report) -> None:

@@ -2,6 +2,9 @@
 
 A plan is made from what the graph holds now. So planning a change again after a crash finishes it,
 wherever it was cut off.
+
+Edges are created and deleted in the order of their targets. A commit costs by the nodes it touches:
+that way it is the few sources and a slice of the targets, and by source nearly every gene.
 """
 
 from collections import defaultdict
@@ -52,7 +55,7 @@ def plan(session: neo4j.Session, contents: Contents, change: Change) -> list[Ste
     for name in change.names:
         if stored := contents.datasets.get(name):
             steps += _delete_edges(session, stored) if name != GENES else []
-            # Last, because it lists the sources through which its edges are found.
+            # Last, because it lists the targets through which its edges are found.
             steps.append(_step("write/delete_dataset", name=name))
     steps += _reconcile_genes(contents, change)
     if dataset := change.add:
@@ -73,10 +76,10 @@ def _step(statement: str, /, **parameters: Any) -> Step:
 
 def _delete_edges(session: neo4j.Session, stored: StoredDataset) -> Iterator[Step]:
     name, type = stored.provenance.name, stored.provenance.relationship
-    counting = query("write/count_edges_by_source", type=type)
-    counts = session.run(counting, sources=stored.sources.tolist(), network=name).to_df()
+    counting = query("write/count_edges_by_target", type=type)
+    counts = session.run(counting, targets=stored.targets.tolist(), network=name).to_df()
     for _, batch in counts.groupby(counts["edges"].cumsum() // STATEMENT_CHANGES):
-        parameters = partial(dict, sources=batch["id"].tolist(), network=name)
+        parameters = partial(dict, targets=batch["id"].tolist(), network=name)
         yield Step(query("write/delete_edges", type=type), parameters, int(batch["edges"].sum()))
 
 
@@ -94,8 +97,6 @@ def _create_edges(network: Network, name: str, type: str) -> Iterator[Step]:
             "targets": ends[len(rows) :].tolist(),
         } | {key: pa.array(edges[key], from_pandas=True).to_pylist() for key in network.properties}
 
-    # A commit costs by the nodes it touches. Ordered by target, it touches the few sources and
-    # a slice of the targets; ordered by source, nearly every gene.
     by_target = np.argsort(network.codes()[1], kind="stable")
     for start in range(0, len(by_target), STATEMENT_CHANGES):
         rows = by_target[start : start + STATEMENT_CHANGES]

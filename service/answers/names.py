@@ -36,6 +36,7 @@ class Names:
 
     def __init__(self, contents: Contents) -> None:
         self._genes, self._tfs = contents.genes, contents.tfs
+        self.symbols = {id: gene.symbol for id, gene in contents.genes.items()}
         self._resolver = Resolver(contents.catalog, contents.genes)
 
     def resolve(self, name: str) -> str:

@@ -103,15 +103,38 @@ class View:
                 "Scores compare only within a network. Give one network with min_score."
             )
         question = Question.edges_of_gene(
-            id, end, network=list(chosen) if network else None, sign=sign, min_score=min_score
+            id,
+            end,
+            chosen.values(),
+            network=list(chosen) if network else None,
+            sign=sign,
+            min_score=min_score,
         )
-        items, total = await self.asker.ask(question, self.contents.mark.revision, offset, limit)
+        rows, total = await self.asker.ask(question, self.contents.mark.revision, offset, limit)
+        symbols = self.names.symbols
+        # Spelled out, this is three times as fast as zipping with the columns.
+        items = [
+            {
+                "source": source,
+                "source_symbol": symbols[source],
+                "target": target,
+                "target_symbol": symbols[target],
+                "network": network,
+                "kind": kind,
+                "sign": sign,
+                "weight": weight,
+                "score": score,
+                "stability": stability,
+                "reference": reference,
+            }
+            for source, target, network, kind, sign, weight, score, stability, reference in rows
+        ]
         untested = [
             name
             for name, stored in chosen.items()
             if id not in (stored.sources if end == "source" else stored.targets)
         ]
-        about = {"gene": id, "symbol": self.contents.genes[id].symbol, "not_tested": untested}
+        about = {"gene": id, "symbol": symbols[id], "not_tested": untested}
         return about | _page(items, total, limit, offset, question)
 
     def _networks(self, names: str | Sequence[str] | None) -> dict[str, StoredDataset]:
@@ -123,7 +146,8 @@ class View:
         return {name: self.contents.network(name) for name in parts}
 
     async def _rows(self, question: Question) -> list[Answer]:
-        return (await self.asker.ask(question, self.contents.mark.revision))[0]
+        rows, _ = await self.asker.ask(question, self.contents.mark.revision)
+        return [dict(zip(question.columns, row, strict=True)) for row in rows]
 
 
 def describe(dataset: StoredDataset) -> Answer:

@@ -1,5 +1,6 @@
 """The application, and serving it."""
 
+import gc
 import socket
 from collections.abc import AsyncGenerator
 from contextlib import asynccontextmanager, suppress
@@ -32,6 +33,9 @@ def create_app(workspace: Workspace, access: Access) -> FastAPI:
     async def lifespan(_: FastAPI) -> AsyncGenerator[dict[str, Any]]:
         with suppress(RegulomeError):  # Requests will say what is wrong, until it is right again.
             await reader.answer(View.health)
+        # Each large answer would otherwise set off a collection that walks the whole name index.
+        gc.freeze()
+        gc.set_threshold(50_000)
         yield {"reader": reader}
         await reader.close()
 

@@ -56,8 +56,8 @@ def gene(answer: Answer) -> None:
     _line("  ".join(filter(None, [answer["id"], answer["symbol"], role, family])), "bold")
     if answer["description"]:
         _line(answer["description"])
-    if len(answer["aliases"]) > 1:
-        _line(f"Also called {', '.join(answer['aliases'][1:])}")
+    if others := [alias for alias in answer["aliases"] if alias != answer["symbol"]]:
+        _line(f"Also called {', '.join(others)}")
     if answer["annotated"]:
         _line(
             f"{answer['chromosome']}:{answer['start']:,}-{answer['end']:,} {answer['strand'] or ''}"

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from regulome.service.api import models
@@ -38,11 +40,19 @@ def test_pages_join_up_and_equal_their_cypher_and_their_tsv(demo):
     assert [item for page in pages for item in page["items"]] == whole["items"]
 
     rows = demo.api.post("/cypher", json=whole["cypher"]).json()
-    assert [dict(zip(rows["columns"], row, strict=True)) for row in rows["rows"]] == whole["items"]
+    assert rows["rows"] == [[item[key] for key in rows["columns"]] for item in whole["items"]]
 
     tsv = demo.api.get("/genes/TF1/targets", headers={"Accept": "text/tab-separated-values"})
     targets = [line.split("\t")[2] for line in tsv.text.splitlines()]
     assert targets == ["target", *(item["target"] for item in whole["items"])]
+
+
+def test_requests_that_share_a_round_trip_each_get_their_own_answer(demo):
+    paths = [f"/genes/TF{n % 30 + 1}/targets?limit={n % 7 + 1}&offset={n % 3}" for n in range(90)]
+    paths += [f"/genes/GENE{n}/regulators?sign=1" for n in range(60)]
+    with ThreadPoolExecutor(16) as pool:
+        together = [response.json() for response in pool.map(demo.api.get, paths)]
+    assert together == [demo.api.get(path).json() for path in paths]
 
 
 def test_filters(demo):

@@ -1,3 +1,3 @@
-UNWIND $sources AS id
-MATCH (:Gene {id: id})-[edge:%TYPE% {network: $network}]->()
+UNWIND $targets AS id
+MATCH (:Gene {id: id})<-[edge:%TYPE% {network: $network}]-()
 DELETE edge

@@ -1,2 +1,2 @@
 MATCH (d:Dataset {name: $name})
-SET d.state = 'ready', d.loaded = toString(datetime.truncate('second', datetime({timezone: 'UTC'})))
+SET d.state = 'ready', d.loaded = toString(datetime.truncate('second', datetime({timezone: 'Z'})))

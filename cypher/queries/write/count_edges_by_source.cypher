@@ -1,3 +1,0 @@
-UNWIND $sources AS id
-MATCH (source:Gene {id: id})-[edge:%TYPE% {network: $network}]->()
-RETURN id, count(edge) AS edges
