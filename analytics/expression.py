@@ -35,6 +35,14 @@ class Expression:
     values: Values
     changes: dict[str, list[str]]
 
+    def subset(self, samples: NDArray[np.intp]) -> pd.DataFrame:
+        """These columns, for the genes that are expressed and vary in them."""
+        matrix = self.matrix.iloc[:, samples]
+        data = matrix.to_numpy()
+        # log2(x + 1) is under 1 just where x is.
+        quiet = (data < 1).mean(axis=1) >= QUIET_SHARE if self.values is not Values.LOG else False
+        return matrix[(np.ptp(data, axis=1) > 0) & ~np.asarray(quiet)]
+
 
 def detect_values(data: NDArray[np.floating]) -> Values:
     """Tell counts from TPM-like values from logged or scaled ones. NaN is a missing value."""

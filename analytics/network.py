@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from .errors import InputError
+
 if TYPE_CHECKING:
     from scipy import sparse
 
@@ -61,13 +63,17 @@ class Network:
         """Each edge's row in `sources` and column in `targets`."""
         return self.edges["source"].cat.codes.to_numpy(), self.edges["target"].cat.codes.to_numpy()
 
+    def values(self, name: str) -> NDArray[np.float64]:
+        """A numeric property of every edge, NaN where an edge, or the whole network, lacks it."""
+        if name not in self.edges:
+            return np.full(len(self.edges), np.nan)
+        return self.edges[name].to_numpy(dtype=float, na_value=np.nan)
+
     def matrix(self, value: str | None = None) -> "sparse.csr_array":
         """Sources by targets: true for an edge, or its `value`, NaN where the edge has none."""
         from scipy import sparse  # A fifth of the start-up of commands that never need it.
 
-        data = (
-            np.ones(len(self.edges), dtype=bool)
-            if value is None
-            else self.edges[value].to_numpy(dtype=float, na_value=np.nan)
-        )
+        if value and value not in self.properties:
+            raise InputError(f"These edges have no {value!r}, only: {', '.join(self.properties)}.")
+        data = self.values(value) if value else np.ones(len(self.edges), dtype=bool)
         return sparse.csr_array((data, self.codes()), shape=(len(self.sources), len(self.targets)))

@@ -6,24 +6,38 @@ import numpy as np
 import pandas as pd
 
 SHARED_FACTORS = 4
-NOISE_SD = 0.25
+NOISE_SD, BATCH_SD = 0.25, 0.5
 # This share of the genes follows no TF, as many real ones do not.
 UNREGULATED_SHARE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
 class Simulation:
-    """`counts` is genes by samples, TFs first. `planted` has source, target, sign and weight."""
+    """`counts` is genes by samples, TFs first. `samples` has each one's batch and condition.
+
+    `planted` has source, target, sign, weight, and the only condition in which it acts, if any.
+    """
 
     counts: pd.DataFrame
     tfs: list[str]
     planted: pd.DataFrame
+    samples: pd.DataFrame
 
 
 def simulate_study(
-    *, tfs: int = 30, genes: int = 600, samples: int = 200, seed: int = 0
+    *,
+    tfs: int = 30,
+    genes: int = 600,
+    samples: int = 200,
+    seed: int = 0,
+    batches: int = 1,
+    stress_edges: int = 0,
 ) -> Simulation:
-    """On a log scale each regulated gene is a noisy sum of one to three correlated TFs."""
+    """On a log scale each regulated gene is a noisy sum of one to three correlated TFs.
+
+    Each batch shifts every gene. The second half of the samples is under stress, and there the last
+    TF drives `stress_edges` genes that otherwise follow none.
+    """
     random = np.random.default_rng(seed)
     ids = np.array([f"SIM1G{10 * (number + 1):05d}" for number in range(genes)], dtype=object)
     factors = random.normal(size=(SHARED_FACTORS, samples))
@@ -41,15 +55,31 @@ def simulate_study(
     level = weights @ activity + random.normal(0, NOISE_SD, (genes, samples))
     level[:tfs] = activity
 
+    stressed = np.arange(samples) >= samples // 2
+    induced = np.setdiff1d(np.arange(tfs, genes), regulated)[:stress_edges]
+    weights[induced, -1] = 1
+    level[induced] += activity[-1] * stressed
+    batch = np.arange(samples) * batches // samples
+    if batches > 1:
+        level += random.normal(0, BATCH_SD, (genes, batches))[:, batch]
+
     abundance = 2 ** (level + random.normal(9, 1, (genes, 1)))
     counts = random.poisson(abundance * random.uniform(0.6, 1.6, samples))
     target, source = np.nonzero(weights)
     weight = weights[target, source]
+    names = [f"sample{number + 1}" for number in range(samples)]
     return Simulation(
-        pd.DataFrame(counts, index=ids, columns=[f"sample{n + 1}" for n in range(samples)]),
+        pd.DataFrame(counts, index=ids, columns=names),
         ids[:tfs].tolist(),
         pd.DataFrame(
             {"source": ids[source], "target": ids[target], "sign": np.sign(weight).astype(int)}
-            | {"weight": weight}
+            | {"weight": weight, "condition": np.where(np.isin(target, induced), "stress", "")}
+        ),
+        pd.DataFrame(
+            {
+                "sample": names,
+                "batch": batch + 1,
+                "condition": np.where(stressed, "stress", "control"),
+            }
         ),
     )

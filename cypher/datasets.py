@@ -42,12 +42,16 @@ class Provenance:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """`findings` is JSON for plots and summaries, such as each gene's mean expression."""
+
     provenance: Provenance
     content: Catalog | Network
+    findings: str = "{}"
 
     def node_properties(self) -> dict[str, Any]:
         properties = asdict(self.provenance)
         del properties["derived_from"]
+        properties["findings"] = self.findings
         properties |= {key: json.dumps(properties[key]) for key in JSON_PROPERTIES}
         if isinstance(network := self.content, Network):
             fit = network.fit
@@ -81,6 +85,12 @@ class StoredDataset:
     targets: pd.Index
     edge_properties: list[str]
     fit: pd.Series | None
+    findings: str
+
+    def describe(self) -> dict[str, Any]:
+        """Everything but the long lists, which are only counted."""
+        sizes = {"size": self.size, "sources": len(self.sources), "targets": len(self.targets)}
+        return asdict(self.provenance) | {"state": self.state, "loaded": self.loaded} | sizes
 
     @classmethod
     def from_node(cls, node: dict[str, Any], derived_from: list[str]) -> "StoredDataset":
@@ -98,6 +108,7 @@ class StoredDataset:
             targets,
             node.get("edge_properties", []),
             pd.Series(node["fit"], index=targets, dtype=float) if "fit" in node else None,
+            node["findings"],
         )
 
 

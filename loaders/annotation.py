@@ -94,7 +94,10 @@ def _bed_records(path: Path, report: Report) -> Iterator[Gene]:
         raise InputError(
             f"{path} is not GFF3, GTF, or BED with a name in column 4. Give a gene annotation."
         )
-    table = table.below(int(spanned.argmax()))  # Track lines, or a header.
+    # Track lines, or a header.
+    above = int(spanned.argmax())
+    report.count(f"lines above the first record of {path.name}", map(str, table.lines[:above]))
+    table = table.below(above)
     spans = parse_numbers(table.select_columns(is_span))
     for row, (start, end) in enumerate(spans):
         cells = table.row(row) + [""] * BED_DESCRIPTION

@@ -105,14 +105,43 @@ class GenesSection(Section):
 class ExpressionSection(Section):
     matrix: File
     values: Values | None = None
+    samples: File | None = None
+    batch: str | None = None
+    condition: str | None = None
+    tissue: str | None = None
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """The columns of the sample table that are named."""
+        named = {"batch": self.batch, "condition": self.condition, "tissue": self.tissue}
+        return {role: column for role, column in named.items() if column}
+
+    @model_validator(mode="after")
+    def _columns_have_a_table(self) -> "ExpressionSection":
+        if self.roles and not self.samples:
+            raise InputError(f"The {next(iter(self.roles))} is a column of a table. Give samples.")
+        return self
 
 
 class InferenceSection(Section):
-    method: Method = Method.PAPER
+    method: Method = Method.STABLE
     penalty: float | None = Field(default=None, gt=0)
     folds: int = Field(default=10, ge=0)
     cutoff: float = Field(default=0.075, ge=0)
     seed: int = Field(default=0, ge=0)
+    conditions: list[str] | None = None
+    control_sets: int = Field(default=1, ge=0, le=100)
+
+    @model_validator(mode="after")
+    def _options_fit_the_method(self) -> "InferenceSection":
+        if self.method == Method.STABLE and (own := {"penalty", "cutoff"} & self.model_fields_set):
+            raise InputError(f"Only the paper method has a {min(own)}. Set the method to paper.")
+        return self
+
+    def options(self) -> dict[str, Any]:
+        """Those that shape the global network."""
+        own = {"penalty", "folds", "cutoff"} if self.method == Method.PAPER else set()
+        return self.model_dump(mode="json", include={"method", "seed"} | own)
 
 
 class NetworkSection(Section):
@@ -136,6 +165,8 @@ class Study(Section):
             raise InputError("Inference needs to know the TFs. Give tfs under [genes].")
         if "inference" in self.model_fields_set and not self.expression:
             raise InputError("[inference] needs a matrix under [expression].")
+        if self.inference.conditions and not (self.expression and self.expression.condition):
+            raise InputError("Conditions need samples and their condition under [expression].")
         return self
 
 

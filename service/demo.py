@@ -21,6 +21,9 @@ tfs = "tfs.tsv"
 
 [expression]
 matrix = "counts.tsv"
+samples = "samples.tsv"
+batch = "batch"
+condition = "condition"
 
 [networks.curated]
 file = "curated.tsv"
@@ -33,7 +36,7 @@ tested_targets = "genome"
 
 def write_demo_study(folder: Path) -> Path:
     """Returns the study file. The files are the same every time, so a second build is skipped."""
-    simulation = simulate_study()
+    simulation = simulate_study(batches=10, stress_edges=30)
     genes = _genes(simulation)
     tfs = genes.loc[simulation.tfs]
     planted = simulation.planted.round(3)
@@ -42,6 +45,7 @@ def write_demo_study(folder: Path) -> Path:
         "aliases": genes[["symbol"]].rename_axis("locus").reset_index(),
         "tfs": pd.DataFrame({"gene": tfs.index, "family": tfs["family"]}),
         "counts": simulation.counts.rename_axis("gene").reset_index(),
+        "samples": simulation.samples,
         "planted": planted,
         "curated": pd.DataFrame(
             {

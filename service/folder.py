@@ -47,7 +47,11 @@ class Folder:
             (self.path / "study.txt").write_text(name or "", encoding="utf-8")
 
     def report(self, dataset: str) -> Path:
-        return self.reports / f"{dataset}.tsv"
+        return self.reports / f"{_file_name(dataset)}.tsv"
+
+    def checkpoints(self, dataset: str) -> Path:
+        """The finished blocks of an inference, until its network is in the graph."""
+        return self.path / "checkpoints" / _file_name(dataset)
 
     @contextmanager
     def sole_build(self) -> Generator[None]:
@@ -56,3 +60,7 @@ class Folder:
             self.feedback.say("Waiting for another build of this workspace.")
         with FileLock(lock):
             yield
+
+
+def _file_name(dataset: str) -> str:
+    return dataset.replace(":", "=")  # Not every file system allows a colon.

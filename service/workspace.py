@@ -2,18 +2,20 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import ExitStack
+from copy import deepcopy
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import orjson
+import pandas as pd
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
+from ..analytics.choices import Plot, image_format
 from ..analytics.network import Network
 from ..cypher.connection import Address, Graph
 from ..cypher.free.pool import Limits
-from ..cypher.snapshots import read_contents, read_network, read_settled
 from ..cypher.writing import Writer
 from ..loaders.study import NetworkSection, check_network_name, read_study, validated
 from .answers.reader import Reader
@@ -24,6 +26,9 @@ from .feedback import Feedback
 from .folder import Folder
 from .server import neo4j_address
 from .settings import read_settings
+
+if TYPE_CHECKING:
+    from .answers.networks import Networks
 
 AnyPath = str | PathLike[str]
 T = TypeVar("T")
@@ -126,10 +131,28 @@ class Workspace:
 
     def network(self, name: str) -> Network:
         """A whole network, as an edge table and as sparse arrays."""
-        return read_settled(
-            self._graph,
-            lambda session, mark: read_network(session, read_contents(session, mark).network(name)),
-        )
+        return deepcopy(self._analyse(lambda graph: graph.snapshot(name)))
+
+    def topology(self, name: str) -> Answer:
+        """A network's size, degrees, diameter and clustering, and what in-degree goes with."""
+        return self._analyse(lambda graph: graph.topology(name))
+
+    def evaluate(self, name: str, gold: str, *, seed: int = 0) -> Answer:
+        """How well a network recovers another, beside a degree-preserving random baseline."""
+        return self._analyse(lambda graph: graph.evaluation(name, gold, seed))
+
+    def compare(self, name: str, reference: str) -> Answer:
+        """Edges shared, gained, lost and flipped in sign, in all and for each source."""
+        return self._analyse(lambda graph: graph.comparison(name, reference))
+
+    def changed_edges(self, name: str, reference: str) -> pd.DataFrame:
+        """The edges behind `compare`."""
+        return self._analyse(lambda graph: graph.changed_edges(name, reference))
+
+    def plot(self, kind: str, name: str, path: AnyPath, *, against: str | None = None) -> None:
+        """Draw a figure into an .svg or .png file."""
+        plot, format = Plot(kind), image_format(Path(path))
+        Path(path).write_bytes(self._analyse(lambda graph: graph.plot(plot, name, against, format)))
 
     @property
     def address(self) -> Address:
@@ -150,6 +173,10 @@ class Workspace:
     def _ask(self, question: Callable[[View], Awaitable[T]]) -> T:
         portal, reader = self._blocking_reader
         return portal.call(reader.answer, question)
+
+    def _analyse(self, work: Callable[["Networks"], T]) -> T:
+        portal, reader = self._blocking_reader
+        return portal.call(reader.analyse, work)
 
     @cached_property
     def _blocking_reader(self) -> tuple[BlockingPortal, Reader]:

@@ -22,6 +22,7 @@ def save_change(change: Change, path: Path) -> None:
     table = pd.DataFrame()
     if change.add:
         head["provenance"] = asdict(change.add.provenance)
+        head["findings"] = change.add.findings
         if isinstance(content := change.add.content, Catalog):
             head["catalog"] = asdict(content)
         else:
@@ -55,4 +56,6 @@ def read_change(path: Path) -> Change:
             columns,
             None if head["fit"] is None else pd.Series(head["fit"], dtype=float),
         )
-    return Change(head["drop"], Dataset(Provenance(**head["provenance"]), content))
+    return Change(
+        head["drop"], Dataset(Provenance(**head["provenance"]), content, head["findings"])
+    )

@@ -40,12 +40,12 @@ class Writer:
         say: Callable[[str], None] = lambda _: None,
         track: Tracker = lambda transactions, _: transactions,
     ) -> None:
-        self._graph, self._folder, self._say, self._track = graph, folder, say, track
+        self.graph, self._folder, self._say, self._track = graph, folder, say, track
 
     @contextmanager
     def turn(self, study: str | None) -> Generator[Contents]:
         """Wait for other writers and finish what a crash left. Gives the graph's contents."""
-        with self._graph.session() as session:
+        with self.graph.session() as session:
             check_study(mark := read_mark(session), study)
             if mark.revision is None:
                 install(session)
@@ -65,17 +65,17 @@ class Writer:
 
     def look(self, study: str | None) -> Contents:
         """The contents to prepare a change from, if `study` may write here. Claims nothing."""
-        with self._graph.session() as session:
+        with self.graph.session() as session:
             check_study(mark := read_mark(session), study)
         if mark.state == State.READY:
             with suppress(GraphLoading):
-                return read_settled(self._graph, read_contents)
+                return read_settled(self.graph, read_contents)
         with self.turn(mark.name) as contents:
             return contents
 
     def recover(self) -> None:
         """Finish what a crash left, unless a writer is still at work."""
-        with self._graph.session() as session:
+        with self.graph.session() as session:
             if read_mark(session).state != State.READY and not self._is_taken():
                 with self._lock("turn"):
                     self._recover(session, read_mark(session))
@@ -90,7 +90,7 @@ class Writer:
 
     def _change(self, contents: Contents, name: str, dataset: Dataset | None) -> list[str]:
         change = Change(contents.with_descendants([name]), dataset)
-        with self._graph.session() as session:
+        with self.graph.session() as session:
             self._apply(session, change, contents)
         return change.drop
 
@@ -134,7 +134,7 @@ class Writer:
             saved.unlink()
 
     def _mark(self, **properties: object) -> None:
-        with self._graph.session() as session:
+        with self.graph.session() as session:
             session.run(query("write/mark_study"), properties=properties).consume()
 
     def _is_taken(self) -> bool:
@@ -146,7 +146,7 @@ class Writer:
 
     @contextmanager
     def _lock(self, name: str, seconds: float = 0) -> Generator[None]:
-        with self._graph.session() as session:
+        with self.graph.session() as session:
             transaction = session.begin_transaction(timeout=seconds)  # 0 is no limit.
             try:
                 transaction.run(query("write/lock"), name=name).consume()

@@ -58,12 +58,15 @@ def find_columns(
     is_gene: Callable[[str], bool],
     report: Report,
     named: Mapping[str, str | int] | None = None,
+    *,
+    has_header: bool = False,
 ) -> Columns:
     """Match roles to columns: as `named` by the user (a name, or a number from 1), else by name."""
     named = named or {}
     names = {role: [plain(str(name))] for role, name in named.items() if not str(name).isdigit()}
     wanted = dict(roles) | names
     row = _header_row(table, wanted, is_gene)
+    row = 0 if has_header and row is None else row
     header, body = None, table
     if row is not None:
         header, body = table.row(row), table.below(row + 1)
@@ -75,8 +78,11 @@ def find_columns(
         body = body.select_rows(~repeats)
         if not len(body):
             return Columns(body, header, _match(header, wanted))
+        # R leaves out the name of its first column, which holds row names.
+        if has_header and header[0] and not header[-1] and body.column(0).is_unique:
+            header = ["", *header[:-1]]
         # R and pandas write row numbers, under an empty name or under none at all.
-        if "" in (header[0], header[-1]) and is_row_numbers(body.column(0)):
+        elif not has_header and "" in (header[0], header[-1]) and is_row_numbers(body.column(0)):
             header = header[1:] if header[0] == "" else header[:-1]
             body = body.select_columns(np.arange(body.width) > 0)
 

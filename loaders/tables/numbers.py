@@ -14,6 +14,7 @@ MISSING = pa.array(
     pa.large_string(),
 )
 NUMBER = r"(?i)^[+\x{2212}-]?(inf|[.,]?\d[\d.,' \x{a0}\x{202f}\x{2019}]*(e[+-]?\d+)?)$"
+PROBE_CELLS = 50_000
 SPACED_THOUSANDS = r"(\d)[' \x{a0}\x{202f}\x{2019}](\d{3})"
 
 
@@ -28,8 +29,10 @@ def is_number(table: Table) -> NDArray[np.bool_]:
 def parse_numbers(table: Table) -> NDArray[np.float64]:
     """Every cell as a number, NaN where it is missing."""
     cells = pc.if_else(pc.is_in(table.cells, MISSING), None, table.cells)
-    # Where semicolons separate, even a valid 1.234 may mean a thousand and more.
-    if table.delimiter == ";" or (numbers := _cast(cells)) is None:
+    # Even a valid 1.234 may mean a thousand and more.
+    head = cells.slice(0, PROBE_CELLS)
+    dotted = head.filter(pc.match_substring(head, "."))
+    if _could_group(dotted, ".", ",") or (numbers := _cast(cells)) is None:
         cells = _standard_notation(table, cells)
         numbers = _cast(cells)
     if numbers is None:
@@ -60,12 +63,12 @@ def _standard_notation(table: Table, cells: pa.Array) -> pa.Array:
     if dot_groups and _repeats(dots, "."):
         return _rewrite(cells, ".", ",")
 
-    # What is left reads either way. Among thousands, the small values stand out as whole numbers.
+    # What is left reads either way. Among thousands, the hundreds stand out as whole numbers.
     marked = commas if comma_groups else dots
-    whole_share = 1 - len(marked) / max(1, len(cells) - cells.null_count)
+    has_hundreds = pc.any(pc.match_substring_regex(cells, r"^-?\d{3}$")).as_py()
     if comma_groups and table.delimiter == ";":
         return _rewrite(cells, ".", ",")
-    if comma_groups or (dot_groups and whole_share > 0.1):
+    if comma_groups or (dot_groups and has_hundreds):
         value = marked[0].as_py()
         raise table.error(
             pc.index(cells, value).as_py() // table.width,

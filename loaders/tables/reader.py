@@ -171,7 +171,7 @@ def _parquet_rows(path: Path) -> Rows:
 
 
 def _pad(path: Path, rows: pa.Array, lines: NDArray[np.int64]) -> Table:
-    lengths = np.diff(np.asarray(rows.offsets))
+    lengths = np.asarray(pc.list_value_length(rows), dtype=np.int64)
     width = max(1, int(lengths.max(initial=0)))
     if width * len(rows) > 20 * lengths.sum() + 2**24:
         raise InputError(

@@ -3,8 +3,9 @@
 import asyncio
 import threading
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import neo4j
 from neo4j.exceptions import ClientError, DriverError
@@ -18,6 +19,9 @@ from ...cypher.schema import StudyMark, read_indexes
 from ...cypher.snapshots import read_contents, read_settled
 from .names import Names
 from .view import View
+
+if TYPE_CHECKING:
+    from .networks import Networks
 
 # A write can outdate a view twice: when it begins and when it ends.
 ATTEMPTS = 5
@@ -35,6 +39,8 @@ class Reader:
         self._view: View | None = None
         self._refreshing: asyncio.Future[View] | None = None
         self._recovery = threading.Thread()
+        self._analyst = ThreadPoolExecutor(1)
+        self._networks: Networks | None = None
 
     async def answer(self, question: Callable[[View], Awaitable[T]]) -> T:
         for attempt in range(ATTEMPTS):
@@ -66,7 +72,24 @@ class Reader:
 
         return await self.answer(run)
 
+    async def analyse(self, work: Callable[["Networks"], T]) -> T:
+        """Work on whole networks, one at a time and off the loop, so that lookups go on."""
+
+        def analyse(view: View) -> T:
+            from .networks import Networks  # numba takes a while to import.
+
+            if self._networks is None or self._networks.contents is not view.contents:
+                self._networks = Networks(self._graph, view.contents)
+            return work(self._networks)
+
+        async def run(view: View) -> T:
+            await view.confirm()
+            return await asyncio.wrap_future(self._analyst.submit(analyse, view))
+
+        return await self.answer(run)
+
     async def close(self) -> None:
+        self._analyst.shutdown(wait=False, cancel_futures=True)
         await self._pool.close()
         await self._asker.close()
 

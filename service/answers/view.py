@@ -1,7 +1,7 @@
 """The questions, each answered from one revision of the graph. Shapes are in api/models.py."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from ...analytics.errors import InputError
@@ -39,7 +39,7 @@ class View:
 
     async def datasets(self, limit: int = EVERYTHING, offset: int = 0) -> Answer:
         await self.confirm()
-        items = [describe(dataset) for dataset in self.contents.datasets.values()]
+        items = [dataset.describe() for dataset in self.contents.datasets.values()]
         shown = Question("MATCH (d:Dataset) RETURN d ORDER BY d.name", {})
         return _page(items[offset : offset + limit], len(items), limit, offset, shown)
 
@@ -148,16 +148,6 @@ class View:
     async def _rows(self, question: Question) -> list[Answer]:
         rows, _ = await self.asker.ask(question, self.contents.mark.revision)
         return [dict(zip(question.columns, row, strict=True)) for row in rows]
-
-
-def describe(dataset: StoredDataset) -> Answer:
-    return asdict(dataset.provenance) | {
-        "state": dataset.state,
-        "loaded": dataset.loaded,
-        "size": dataset.size,
-        "sources": len(dataset.sources),
-        "targets": len(dataset.targets),
-    }
 
 
 def _page(items: list[Answer], total: int, limit: int, offset: int, question: Question) -> Answer:

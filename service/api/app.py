@@ -15,6 +15,7 @@ from ..answers.view import View
 from ..workspace import Workspace
 from .access import Access, Gate
 from .docs import docs_routes
+from .network_routes import networks
 from .problems import explain_errors
 from .routes import free_cypher, lookups
 
@@ -49,6 +50,7 @@ def create_app(workspace: Workspace, access: Access) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.include_router(lookups, prefix="/api/v1")
+    app.include_router(networks, prefix="/api/v1")
     if access.cypher:
         app.include_router(free_cypher, prefix="/api/v1")
     app.include_router(docs_routes(workspace.settings))

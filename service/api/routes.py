@@ -2,18 +2,16 @@
 
 from typing import Annotated, Any, Literal
 
-import orjson
 from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from ...cypher.questions import EVERYTHING
-from ..answers.reader import Reader
 from ..answers.view import Answer, View
 from ..exports import to_tsv
 from . import models
 from .problems import documented
+from .responses import TSV, json_response, reader
 
-TSV = "text/tab-separated-values"
 PAGE_ITEMS = 100
 MAX_ITEMS = 100_000
 
@@ -40,7 +38,7 @@ class Paging(models.Model):
 
     def respond(self, request: Request, page: Answer, item: type[BaseModel]) -> Response:
         if not self.wants_tsv(request):
-            return _json(page)
+            return json_response(page)
         columns = list(item.model_fields)
         table = to_tsv(columns, ([row[column] for column in columns] for row in page["items"]))
         return Response(table, headers={"X-Total-Count": str(page["total"])}, media_type=TSV)
@@ -60,14 +58,6 @@ class EdgeFilters(Paging):
     """The lowest score to keep. Needs exactly one network."""
 
 
-def _reader(request: Request) -> Reader:
-    return request.state.reader
-
-
-def _json(answer: Answer) -> Response:
-    return Response(orjson.dumps(answer), media_type="application/json")
-
-
 def _listing(*statuses: int) -> dict[int | str, dict[str, Any]]:
     return {200: {"content": {TSV: {"schema": {"type": "string"}}}}, **documented(*statuses)}
 
@@ -75,7 +65,7 @@ def _listing(*statuses: int) -> dict[int | str, dict[str, Any]]:
 @lookups.get("/health", response_model=models.Health, tags=["Study"])
 async def health(request: Request) -> Response:
     """Whether the graph answers, and how much it holds."""
-    return _json(await _reader(request).answer(View.health))
+    return json_response(await reader(request).answer(View.health))
 
 
 @lookups.get(
@@ -84,14 +74,14 @@ async def health(request: Request) -> Response:
 async def datasets(request: Request, paging: Annotated[Paging, Query()]) -> Response:
     """Everything that was loaded, with its files, options and notes."""
     limit = paging.size(request)
-    page = await _reader(request).answer(lambda view: view.datasets(limit, paging.offset))
+    page = await reader(request).answer(lambda view: view.datasets(limit, paging.offset))
     return paging.respond(request, page, models.Dataset)
 
 
 @lookups.get("/schema", response_model=models.Schema, tags=["Study"])
 async def schema(request: Request) -> Response:
     """The labels, relationship types, properties and indexes to write Cypher against."""
-    return _json(await _reader(request).answer(View.schema))
+    return json_response(await reader(request).answer(View.schema))
 
 
 @lookups.get(
@@ -100,7 +90,7 @@ async def schema(request: Request) -> Response:
 async def search(request: Request, terms: Annotated[SearchTerms, Query()]) -> Response:
     """Genes by exact name first, then by the start of a name, then by description."""
     limit = terms.size(request)
-    page = await _reader(request).answer(lambda view: view.search(terms.q, limit, terms.offset))
+    page = await reader(request).answer(lambda view: view.search(terms.q, limit, terms.offset))
     return terms.respond(request, page, models.Gene)
 
 
@@ -131,7 +121,7 @@ async def _edges(
     request: Request, name: str, end: Literal["source", "target"], filters: EdgeFilters
 ) -> Response:
     conditions = filters.network, filters.sign, filters.min_score
-    page = await _reader(request).answer(
+    page = await reader(request).answer(
         lambda view: view.edges(name, end, *conditions, filters.size(request), filters.offset)
     )
     return filters.respond(request, page, models.Edge)
@@ -146,7 +136,7 @@ async def _edges(
 )
 async def gene(request: Request, name: GeneName) -> Response:
     """A gene's names and position, and its number of regulators and targets in each network."""
-    return _json(await _reader(request).answer(lambda view: view.gene(name)))
+    return json_response(await reader(request).answer(lambda view: view.gene(name)))
 
 
 @free_cypher.post(
@@ -154,5 +144,5 @@ async def gene(request: Request, name: GeneName) -> Response:
 )
 async def cypher(request: Request, body: models.Cypher) -> Response:
     """Run one read-only Cypher statement, within limits on time, rows, bytes and memory."""
-    reply = await _reader(request).query(body.query, body.parameters)
+    reply = await reader(request).query(body.query, body.parameters)
     return Response(reply, media_type="application/json")

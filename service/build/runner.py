@@ -1,6 +1,7 @@
 """Run stages: skip the unchanged, check all inputs, then compute and store one at a time."""
 
 import os
+import shutil
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,7 @@ from ...loaders.report import EXAMPLES, Report
 from ..exports import report_to_tsv
 from ..feedback import Feedback, duration
 from ..folder import Folder
-from .stages import Compute, Context, Stage
+from .stage import Compute, Context, Stage
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,10 @@ class Runner:
         }
         stale = [stage for stage in stages if built.get(stage.name) != stage.fingerprint]
         obsolete = built.keys() - {stage.name for stage in stages}
-        outcomes = {stage.name: "built" if stage in stale else "unchanged" for stage in stages}
-        for stage in stages:
-            if stage not in stale:
-                self.feedback.say(f"{stage.name}: unchanged")
-        self._run(stale, contents, Origin.BUILD)
+        outcomes = {stage.name: "unchanged" for stage in stages if stage not in stale}
+        for name in outcomes:
+            self.feedback.say(f"{name}: unchanged")
+        outcomes |= dict.fromkeys(self._run(stale, contents, Origin.BUILD), "built")
         self.folder.record_study(self.study)
         for name in sorted(obsolete):
             self._remove(name)
@@ -49,20 +49,23 @@ class Runner:
         self.writer.look(self.study).network(name)
         self._remove(name)
 
-    def _run(self, stages: list[Stage], contents: Contents, origin: Origin) -> None:
+    def _run(self, stages: list[Stage], contents: Contents, origin: Origin) -> list[str]:
+        """Gives the names of the stages that had something to store."""
         replaced = {stage.name for stage in stages}
         kept = [dataset for name, dataset in contents.networks.items() if name not in replaced]
         other_ids = [id for dataset in kept for id in (*dataset.sources, *dataset.targets)]
-        context = Context(contents.catalog, other_ids, self.feedback, self.threads)
+        context = Context(contents.catalog, other_ids, self.folder, self.writer.graph, self.threads)
         ready = []
         for stage in stages:
             self.feedback.say(f"{stage.name}: reading", "bold")
             report = Report(listener=self.feedback.note)
-            ready.append((stage, report, stage.read(context, report)))
+            if compute := stage.read(context, report):
+                ready.append((stage, report, compute))
         if any(len(note.items) > EXAMPLES for _, report, _ in ready for note in report.notes):
             self.feedback.say(f"Full lists go to {self.folder.reports}.")
-        while ready:  # Popped, to free each stage's inputs once it is stored.
-            self._store(origin, *ready.pop(0))
+        for stage, report, compute in ready:
+            self._store(origin, stage, report, compute)
+        return [stage.name for stage, _, _ in ready]
 
     def _remove(self, name: str) -> None:
         with self.writer.turn(self.study) as contents:
@@ -72,20 +75,27 @@ class Runner:
 
     def _store(self, origin: Origin, stage: Stage, report: Report, compute: Compute) -> None:
         started = time.monotonic()
-        content, found = compute()
+        self.feedback.say(f"{stage.name}: building", "bold")
+        outcome = compute()
+        content = outcome.content
         provenance = Provenance(
             stage.name,
             stage.kind,
             origin.value,
             stage.fingerprint,
             dict(zip(_short_names(stage.files), stage.checksums, strict=True)),
-            {key: value for key, value in (stage.parameters | found).items() if value is not None},
+            {
+                key: value
+                for key, value in (stage.parameters | outcome.parameters).items()
+                if value is not None
+            },
             [str(note) for note in report.notes],
             [parent.name for parent in stage.parents],
         )
         with self.writer.turn(self.study) as contents:
             self.folder.record_study(self.study)
-            dropped = self.writer.replace(contents, Dataset(provenance, content))
+            dropped = self.writer.replace(contents, Dataset(provenance, content, outcome.findings))
+        shutil.rmtree(self.folder.checkpoints(stage.name), ignore_errors=True)
         self.folder.report(stage.name).write_text(report_to_tsv(report), encoding="utf-8")
 
         if isinstance(content, Network):

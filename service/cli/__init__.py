@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ...analytics.errors import RegulomeError
-from . import analyses, building, questions, serving
+from . import analyses, building, networks, questions, serving
 
 app = typer.Typer(
     help="What regulates what: infer, load and ask about gene regulatory networks on Neo4j.",
@@ -27,6 +27,10 @@ for command in (
     questions.query,
     building.load,
     building.remove,
+    networks.topology,
+    networks.evaluate,
+    networks.compare,
+    networks.plot,
     analyses.infer,
 ):
     app.command()(command)

@@ -14,6 +14,7 @@ from ..answers.view import Answer
 from ..exports import to_tsv
 from ..feedback import printable
 
+SHOWN_SOURCES = 15
 EFFECTS = {1: "activates", -1: "represses", None: ""}
 # Wide enough that a piped table never wraps.
 console = Console(highlight=False, width=None if sys.stdout.isatty() else 1000)
@@ -86,6 +87,56 @@ def gene(answer: Answer) -> None:
                     for e in edges
                 ),
             )
+
+
+def topology(answer: Answer) -> None:
+    _line(answer["dataset"]["name"], "bold")
+    keys = ("nodes", "edges", "self_loops", "mean_degree", "largest_degree", "components")
+    keys += ("diameter", "clustering", "assortativity")
+    _table(["statistic", "value"], ([key.replace("_", " "), answer[key]] for key in keys))
+    _table(
+        ["degree", "nodes", "mean", "median", "largest", "power-law exponent", "from degree"],
+        (
+            [label, *(side[key] for key in ("nodes", "mean", "median", "largest"))]
+            + [(side["power_law"] or {}).get(key) for key in ("exponent", "smallest_degree")]
+            for label, side in (("out", answer["out_degree"]), ("in", answer["in_degree"]))
+        ),
+    )
+    _records(answer["cutoffs"])
+    _records([row | {"between": " and ".join(row["between"])} for row in answer["relations"]])
+
+
+def evaluation(answer: Answer) -> None:
+    _line(f"{answer['network']} against {answer['gold']}", "bold")
+    _line(
+        f"Both tested {answer['pairs']:,} pairs, with {answer['edges']:,} edges and "
+        f"{answer['gold_edges']:,} gold edges; {answer['untestable_gold_edges']:,} more gold edges "
+        "could not be tested."
+    )
+    _records([{"metric": name} | metric for name, metric in answer["metrics"].items()])
+    _line(
+        f"The baseline is {answer['nulls']} rewirings of the gold standard that keep all degrees."
+    )
+
+
+def comparison(answer: Answer) -> None:
+    _line(f"{answer['network']} against {answer['reference']}", "bold")
+    _line(
+        f"On the {answer['pairs']:,} pairs that both tested. That leaves out "
+        f"{answer['untestable']:,} edges, "
+        f"and {answer['untestable_in_reference']:,} of the reference."
+    )
+    keys = ["shared", "gained", "lost", "sign_flips", "jaccard"]
+    keys += ["gained_by_chance"] * (answer["gained_by_chance"] is not None)
+    listed = [{"source": "all", "symbol": None} | answer, *answer["by_source"][:SHOWN_SOURCES]]
+    _records([{key: row[key] for key in ("source", "symbol", *keys)} for row in listed])
+    if len(answer["by_source"]) > SHOWN_SOURCES:
+        _line(f"The {SHOWN_SOURCES} most changed sources. --json has all.")
+
+
+def _records(records: list[Answer]) -> None:
+    if records:
+        _table([key.replace("_", " ") for key in records[0]], (row.values() for row in records))
 
 
 def _line(text: str, style: str = "") -> None:

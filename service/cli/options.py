@@ -19,6 +19,7 @@ Uri = Annotated[
 ]
 Threads = Annotated[int | None, Option(min=1, help="Threads to use.  [default: all cores]")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, as the REST API gives it.")]
+PlotFile = Annotated[Path | None, Option(metavar="FILE", help="Also draw it, as .svg or .png.")]
 Port = Annotated[int, Option(min=0, max=65535, help="The port to listen on.")]
 Mapping = Annotated[
     Path | None, Option(metavar="FILE", help="Two columns: a name in your files, and its gene id.")

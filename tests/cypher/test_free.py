@@ -98,7 +98,7 @@ def test_one_huge_value_is_stopped_and_the_next_query_works(query):
 
 def test_a_slow_match_is_stopped(demo):
     with Workspace(demo.workspace, query_seconds=0.5) as workspace:
-        with pytest.raises(QueryTooCostly, match="0.5 s"):
+        with pytest.raises(QueryTooCostly, match="ran for over"):
             workspace.query(
                 "MATCH (a), (b), (c), (d) WHERE a.id + b.id = c.id + d.id RETURN count(*)"
             )

@@ -47,7 +47,7 @@ def test_an_edge_list_as_published_is_the_clean_one(content, genes, read):
 def test_columns_can_be_named_or_numbered(read):
     content = "b\ta\tc\nG002\tG001\tA\nG003\tG002\tR\n"
     assert frame_to_tsv(read(content, columns={"source": "a", "target": 1}).edges) == EXPECTED
-    with pytest.raises(InputError, match="no column 'tf' for the source. Give one of b, a, c"):
+    with pytest.raises(InputError, match=r"no column 'tf' for the source. Give one of b, a, c"):
         read(content, columns={"source": "tf"})
 
 

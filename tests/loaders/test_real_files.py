@@ -66,7 +66,7 @@ def test_matrices_as_people_have_them(name, samples, values, data, catalog, repo
 
 def test_scaled_isoforms_cannot_be_summed(data, catalog, report):
     path = data / "formats/romanowski2020_X_train_times.csv.gz"
-    with pytest.raises(InputError, match="several rows .AT1G01060"):
+    with pytest.raises(InputError, match=r"several rows \(AT1G01060"):
         read_expression(path, Resolver(catalog), catalog.tfs, report)
 
 

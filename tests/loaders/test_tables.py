@@ -112,7 +112,7 @@ def test_numbers_in_any_notation(text, expected, write, report):
     ("content", "cause"),
     [
         ("1\t2\n\n3\t1,234\n", "line 3: 1,234 could be a decimal"),
-        ("1;2\n3;1.234\n", "line 2: 1.234 could be a decimal"),
+        ("1\t957\n3\t1.234\n", "line 2: 1.234 could be a decimal"),
         ("1\t2\n3\tlow\n", "line 2: 'low' is not a number"),
         ('1,2\n3,"4\n5,6\n', "line 2: a quote"),
         ("\n \n", "is empty"),

@@ -1,8 +1,9 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from pydantic import TypeAdapter
 
-from regulome.service.api import models
+from regulome.service.api import models, network_models
 
 
 @pytest.mark.parametrize(
@@ -15,6 +16,13 @@ from regulome.service.api import models
         ("/genes/tf1", models.GeneDetail),
         ("/genes/gene1/regulators", models.Edges),
         ("/genes/tf1/targets", models.Edges),
+        ("/networks/inferred:stress", network_models.Topology),
+        ("/networks/curated", network_models.Topology),
+        ("/networks/inferred/evaluation?gold=planted", network_models.Evaluation),
+        ("/networks/inferred:stress/comparison?reference=inferred", network_models.Comparison),
+        ("/networks/nothing", models.Problem),
+        ("/networks/curated/plots/cross-validation.svg", models.Problem),
+        ("/networks/curated/plots/comparison.svg", models.Problem),
         ("/genes/nothing", models.Problem),
         ("/genes/tf1/targets?limit=0", models.Problem),
         ("/nowhere", models.Problem),
@@ -22,7 +30,7 @@ from regulome.service.api import models
 )
 def test_answers_have_their_documented_shape(path, model, demo):
     response = demo.api.get(path)
-    model.model_validate_json(response.content, strict=True)
+    TypeAdapter(model).validate_json(response.content, strict=True)
     assert ("problem+json" in response.headers["content-type"]) == (model is models.Problem)
 
 
@@ -55,13 +63,36 @@ def test_requests_that_share_a_round_trip_each_get_their_own_answer(demo):
     assert together == [demo.api.get(path).json() for path in paths]
 
 
+@pytest.mark.parametrize(
+    "plot",
+    [
+        "degrees.svg",
+        "relations.png",
+        "cross-validation.svg",
+        "precision-recall.png?against=planted",
+        "comparison.svg?against=inferred",
+    ],
+)
+def test_plots(plot, demo):
+    image = demo.api.get(f"/networks/inferred:stress/plots/{plot}").content
+    assert image.startswith(b"<?xml" if ".svg" in plot else b"\x89PNG")
+
+
+def test_the_inferred_network_beats_its_baseline(demo):
+    metrics = demo.api.get("/networks/inferred/evaluation?gold=planted").json()["metrics"]
+    assert metrics["aupr"]["value"] > 0.95 > 0.2 > metrics["aupr"]["baseline"]
+    assert metrics["sign_agreement"]["value"] == 1
+
+
 def test_filters(demo):
     def items(filters):
         return demo.api.get(f"/genes/TF1/targets?limit=1000&{filters}").json()["items"]
 
-    strong = items("network=inferred&sign=-1&min_score=0.6")
+    strong = items("network=inferred&sign=-1&min_score=0.3")
     assert strong
-    assert strong == [e for e in items("network=inferred") if e["weight"] <= -0.6]
+    everything = items("network=inferred")
+    assert strong == [e for e in everything if e["sign"] == -1 and e["score"] >= 0.3]
+    assert len(strong) < sum(edge["sign"] == -1 for edge in everything)
     assert strong == sorted(strong, key=lambda edge: -edge["score"])
     assert items("network=curated+planted") == items("network=planted&network=curated")
     assert {edge["network"] for edge in items("network=curated+planted")} == {"curated", "planted"}
@@ -118,6 +149,11 @@ def test_awkward_names_and_a_graph_that_changes(
         assert [gene["symbol"] for gene in found] == ["=SUM(A1)"]
         assert "\t'=SUM(A1)\t" in get("/genes/clock/targets?format=tsv").text
         assert get("/search?q=clo").json()["items"][0]["symbol"] == "CLOCK"
+
+        assert get("/networks/curated").json()["edges"] == 4
+        workspace.load("curated", write("other.tsv", "CLOCK\tXX1G03000\n"))
+        assert get("/networks/curated").json()["edges"] == 1
+        workspace.build(study)
 
         untested = get("/genes/SEP3/regulators").json()
         assert (untested["items"], untested["not_tested"]) == ([], ["curated"])

@@ -15,6 +15,17 @@ def test_the_demo_finds_what_was_planted(demo):
     assert len(found) > 0.85 * len(inferred)
 
 
+def test_the_demo_finds_the_edges_planted_under_stress(demo):
+    with Workspace(demo.workspace) as workspace:
+        changes = workspace.compare("inferred:stress", "inferred:control")
+        against_all = workspace.compare("inferred:stress", "inferred")
+    most_changed = changes["by_source"][0]
+    assert most_changed["symbol"] == "TF30"
+    assert most_changed["gained"] >= 27
+    assert changes["gained_by_chance"] is None
+    assert against_all["gained_by_chance"] is not None
+
+
 def test_only_what_changed_is_built_again(workspace, tmp_path):
     study = write_demo_study(tmp_path / "inputs")
 
@@ -24,11 +35,44 @@ def test_only_what_changed_is_built_again(workspace, tmp_path):
     everything = rebuilt()
     assert rebuilt() == set()
     study.write_text(study.read_text() + "[inference]\nseed = 1\n")
-    assert rebuilt() == {"inferred"}
+    assert rebuilt() == {"inferred", "inferred:control", "inferred:stress"}
+    study.write_text(study.read_text() + 'conditions = ["stress"]\n')
+    assert rebuilt() == {"inferred:control"}
     with (study.parent / "aliases.tsv").open("a") as aliases:
         aliases.write("SIM1G00010\tBOSS\n")
-    assert rebuilt() == everything
+    assert rebuilt() == everything - {"inferred:control"}
     assert workspace.gene("boss")["symbol"] == "TF1"
+
+
+def test_the_paper_cuts_each_condition_to_the_global_density(workspace, tmp_path):
+    study = write_demo_study(tmp_path / "inputs")
+    study.write_text(study.read_text() + '[inference]\nmethod = "paper"\n')
+    workspace.build(study)
+    sizes = workspace.status()["networks"]
+    assert sizes["inferred:stress"] == sizes["inferred:control"] == sizes["inferred"]
+    assert not list((workspace.path / "checkpoints").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('batch = "batch"', 'batch = "condition"', "just as the treatment"),
+        ('batch = "batch"', 'batch = "sample"', "Merge batches"),
+        ('batch = "batch"', 'batch = "run"', "one of sample, batch, condition"),
+        (
+            "[networks.curated]",
+            '[inference]\nconditions = ["cold"]\n[networks.a]',
+            "control, stress",
+        ),
+        ("[networks.curated]", "[inference]\npenalty = 0.1\n[networks.a]", "method to paper"),
+    ],
+)
+def test_a_bad_design_is_refused_before_anything_is_written(old, new, cause, workspace, tmp_path):
+    study = write_demo_study(tmp_path / "inputs")
+    study.write_text(study.read_text().replace(old, new))
+    with pytest.raises(InputError, match=cause):
+        workspace.build(study)
+    assert workspace.datasets() == []
 
 
 def test_a_build_prunes_only_its_own(workspace, study, write, cypher):

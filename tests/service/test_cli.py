@@ -23,9 +23,15 @@ def test_help_imports_nothing_heavy():
 
 
 def test_infer_gives_the_network_of_the_build(demo, regulome, inputs):
-    done = regulome("infer", inputs / "counts.tsv", "--tfs", inputs / "tfs.tsv", "--threads", 1)
+    done = regulome(
+        *("infer", inputs / "counts.tsv", "--tfs", inputs / "tfs.tsv", "--threads", 1),
+        *("--samples", inputs / "samples.tsv", "--batch", "batch"),
+        *("--fit", inputs / "fit.tsv", "--plot", inputs / "fit.png"),
+    )
+    assert len(pd.read_csv(inputs / "fit.tsv", sep="\t").dropna()) == 600
+    assert (inputs / "fit.png").read_bytes().startswith(b"\x89PNG")
     edges = pd.read_csv(io.StringIO(done.stdout), sep="\t")
-    assert list(edges.columns[:5]) == ["source", "target", "sign", "weight", "score"]
+    assert list(edges.columns) == ["source", "target", "sign", "weight", "score", "stability"]
     assert edges["score"].is_monotonic_decreasing
     assert "values: counts (detected)" in done.stderr
     with Workspace(demo.workspace) as workspace:
@@ -34,7 +40,7 @@ def test_infer_gives_the_network_of_the_build(demo, regulome, inputs):
 
 
 def test_infer_spells_ids_as_the_clean_files_do(regulome, inputs, write):
-    arguments = ("infer", inputs / "counts.tsv", "--tfs")
+    arguments = ("infer", inputs / "counts.tsv", "--method", "paper", "--tfs")
     lower = write("lower.txt", (inputs / "tfs.tsv").read_text().lower())
     assert regulome(*arguments, lower).stdout == regulome(*arguments, inputs / "tfs.tsv").stdout
 
@@ -63,6 +69,21 @@ def test_gene_and_query(demo, regulome):
     assert "Truncated" in done.stderr
     refused = regulome("query", "CREATE ()", "-w", demo.workspace, succeeds=False)
     assert "Only reading" in refused.stderr
+
+
+def test_commands_about_networks(demo, regulome, tmp_path):
+    def run(*arguments):
+        return regulome(*arguments, "-w", demo.workspace).stdout
+
+    assert "diameter" in run("topology", "inferred")
+    curve, figure = tmp_path / "curve.tsv", tmp_path / "curve.svg"
+    assert "aupr" in run("evaluate", "inferred", "--gold", "planted", "-o", curve, "--plot", figure)
+    assert pd.read_csv(curve, sep="\t")["recall"].iloc[-1] == 1
+    assert "<svg" in figure.read_text()
+    assert "sign flips" in run("compare", "inferred:stress", "inferred", "-o", tmp_path / "c.tsv")
+    assert "shared" in set(pd.read_csv(tmp_path / "c.tsv", sep="\t")["change"])
+    run("plot", "relations", "planted", "-o", tmp_path / "r.png")
+    assert (tmp_path / "r.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_build_load_and_remove(regulome, workspace, address, study, write, tmp_path):

@@ -1,0 +1,168 @@
+"""The stages that infer networks: one from all samples, and one for each condition."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ...analytics.choices import EdgeKind, Method
+from ...analytics.errors import InputError
+from ...analytics.evaluation.comparison import compare
+from ...analytics.inference.conditions import ENOUGH_SAMPLES, cap_density, random_samples
+from ...analytics.network import Network
+from ...cypher.snapshots import read_contents, read_network, read_settled
+from ...loaders.report import Report, examples
+from ...loaders.samples import SampleTable
+from ...loaders.study import ExpressionSection, InferenceSection
+from ..inference.findings import INFERRED, Findings
+from ..inference.inputs import Inputs, Job
+from ..inference.run import run_job
+from .stage import Compute, Context, Outcome, Stage
+
+
+def inference_stages(
+    section: ExpressionSection, options: InferenceSection, genes: Stage
+) -> list[Stage]:
+    shared = _Shared(section, options)
+    parameters = {"values": section.values, "batch": section.batch} | options.options()
+    whole = Stage(
+        INFERRED, EdgeKind.REGULATES.value, section.files(), parameters, shared.read_whole, [genes]
+    )
+    return [
+        whole,
+        *(shared.condition_stage(n, c, whole) for n, c in _conditions(section, options).items()),
+    ]
+
+
+def _conditions(section: ExpressionSection, options: InferenceSection) -> dict[str, str]:
+    """The conditions that get a network, by its name."""
+    if not (section.samples and section.condition):
+        return {}
+    sizes = Counter(SampleTable.read(section.samples, section.roles, Report()).values("condition"))
+    del sizes[""]
+    chosen = options.conditions
+    if chosen is None:
+        chosen = [
+            c for c, size in sorted(sizes.items()) if size >= ENOUGH_SAMPLES and len(sizes) > 1
+        ]
+    if unknown := [condition for condition in chosen if condition not in sizes]:
+        raise InputError(
+            f"No sample in {section.samples} has the condition {unknown[0]!r}. "
+            f"Choose from {examples(sorted(sizes), 20)}."
+        )
+    named: dict[str, str] = {}
+    for condition in chosen:
+        name = INFERRED + ":" + re.sub(r"[^\w.-]", "_", condition.replace("+", "plus"))[:64]
+        if named.setdefault(name, condition) != condition:
+            raise InputError(
+                f"The conditions {named[name]!r} and {condition!r} would both be called {name}. "
+                f"Rename one in {section.samples}."
+            )
+    return named
+
+
+class _Shared:
+    """Reads the matrix once, for whichever of the stages have to run."""
+
+    def __init__(self, section: ExpressionSection, options: InferenceSection) -> None:
+        self._section, self._options = section, options
+        self._inputs: Inputs | None = None
+
+    def read_whole(self, context: Context, report: Report) -> Compute:
+        inputs = self._read(context, report)
+        job = inputs.job(self._options, report)
+
+        def compute() -> Outcome:
+            network, findings = _run(job, INFERRED, context, report)
+            found: dict[str, object] = {"values": inputs.expression.values.value}
+            if findings.r2_by_penalty:
+                found["penalty"] = max(findings.r2_by_penalty, key=lambda tried: tried[1])[0]
+            return Outcome(network, found, findings.to_json())
+
+        return compute
+
+    def condition_stage(self, name: str, condition: str, whole: Stage) -> Stage:
+        def read(context: Context, report: Report) -> Compute | None:
+            # The matrix's notes belong to the global network.
+            inputs = self._read(context, Report())
+            samples = np.flatnonzero(inputs.conditions == condition)
+            try:
+                inputs.job(self._options, report, samples)
+            except InputError as error:
+                if self._options.conditions:
+                    raise InputError(f"The condition {condition!r}: {error}") from error
+                report.say(f"skipped: {error}")
+                return None
+            return lambda: self._infer_condition(name, samples, context, report)
+
+        parameters = {
+            "condition": condition,
+            "column": self._section.condition,
+            "control_sets": self._options.control_sets,
+        }
+        return Stage(name, whole.kind, [], parameters, read, [whole])
+
+    def _read(self, context: Context, report: Report) -> Inputs:
+        tfs = context.catalog.tfs or []
+        self._inputs = self._inputs or Inputs.read(self._section, tfs, context.resolver, report)
+        return self._inputs
+
+    def _infer_condition(
+        self, name: str, samples: np.ndarray, context: Context, report: Report
+    ) -> Outcome:
+        inputs, options = self._read(context, Report()), self._options
+        stored = read_settled(context.graph, read_contents).network(INFERRED)
+        whole = read_settled(context.graph, lambda session, _: read_network(session, stored))
+        density = len(whole.edges) / (len(whole.sources) * len(whole.targets))
+        if options.method == Method.PAPER:
+            # The paper keeps the global penalty, and moves the cut-off to the global density.
+            penalty = stored.provenance.parameters["penalty"]
+            options = options.model_copy(update={"penalty": penalty, "cutoff": 0})
+
+        def infer(samples: np.ndarray, report: Report) -> tuple[Network, Findings]:
+            network, findings = _run(inputs.job(options, Report(), samples), name, context, report)
+            return cap_density(network, density), findings
+
+        network, findings = infer(samples, report)
+        random = np.random.default_rng([options.seed, *name.encode()])
+        batches = (
+            np.arange(inputs.expression.matrix.shape[1])
+            if inputs.batches is None
+            else inputs.batches
+        )
+        try:
+            controls = [
+                infer(random_samples(len(samples), batches, random), Report())[0]
+                for _ in range(options.control_sets)
+            ]
+            if controls:
+                by_chance = _judge(network, controls, whole, report)
+                findings = replace(findings, gained_by_chance=by_chance)
+        except InputError as error:
+            report.say(f"not judged against random samples: {error}")
+        return Outcome(network, {"samples": len(samples)} | options.options(), findings.to_json())
+
+
+def _run(job: Job, name: str, context: Context, report: Report) -> tuple[Network, Findings]:
+    folder = context.folder
+    return run_job(job, folder.checkpoints(name), context.threads, report, folder.feedback)
+
+
+def _judge(
+    network: Network, controls: list[Network], whole: Network, report: Report
+) -> dict[str, float]:
+    """Fewer samples alone make a network differ from the global one. Measure by how much."""
+    ours = compare(network, whole).by_source()
+    chance = pd.concat([compare(control, whole).by_source() for control in controls])
+    new, new_by_chance = (
+        counts["gained"].sum() / max(1, counts["gained"].sum() + counts["shared"].sum())
+        for counts in (ours, chance)
+    )
+    report.say(
+        f"{new:.0%} of the edges are not in {INFERRED}; "
+        f"with as many random samples, {new_by_chance:.0%}"
+    )
+    gained = chance["gained"].groupby(chance.index.astype(str)).sum() / len(controls)
+    return {str(tf): float(edges) for tf, edges in gained.items()}
