@@ -11,6 +11,8 @@ from .errors import InputError
 
 # 2^25 is 33 million: no logged abundance gets there, and every unlogged matrix passes it.
 LARGEST_LOG_VALUE = 25
+# A z-score among thousands of samples can be larger.
+LARGEST_SCALED_VALUE = 200
 # Reads that map to one gene stay whole in salmon's counts; scaling leaves almost none whole.
 WHOLE_SHARE_OF_COUNTS = 0.25
 # TPM and FPKM total about a million a sample, and normalising evens out the depth.
@@ -76,6 +78,13 @@ def prepare_expression(matrix: pd.DataFrame, values: Values | None = None) -> Ex
     """
     data = matrix.to_numpy(dtype=np.float64, copy=True)
     data[np.isinf(data)] = np.nan
+    if not values and (data < 0).any() and np.nanmax(data) > LARGEST_SCALED_VALUE:
+        gene, sample = np.argwhere(data < 0)[0]
+        raise InputError(
+            f"Values of up to {np.nanmax(data):,.0f} are not logged, yet {matrix.index[gene]} is "
+            f"negative in {matrix.columns[sample]}. Correct that, or set values to log to use "
+            "them as they are."
+        )
     values = Values(values) if values else detect_values(data)
     if values is not Values.LOG and (data < 0).any():
         raise InputError(
@@ -94,7 +103,8 @@ def prepare_expression(matrix: pd.DataFrame, values: Values | None = None) -> Ex
         repeated = genes[genes.duplicated()].unique().tolist()
         if values is not Values.COUNTS:
             raise InputError(
-                f"{len(repeated):,} genes are on several rows ({', '.join(repeated[:5])}), and "
+                f"{len(repeated):,} genes are on several rows ({', '.join(repeated[:5])}), perhaps "
+                "as isoforms, and "
                 f"only counts can be summed, not {values} values. Give one row per gene."
             )
         changes["genes on several rows, summed"] = repeated

@@ -1,6 +1,12 @@
 """What a study knows about its genes."""
 
+import re
 from dataclasses import dataclass, field
+
+# Far above any real name, and far below what Neo4j can index.
+LONGEST_NAME = 300
+# As miRBase writes them: hsa-miR-21-5p, ath-MIR156a, cel-let-7.
+MIRNA_NAME = re.compile(r"(?i)([a-z]{3,4}-(mir|let|lin)-?|(?-i:miR)-?)\d")
 
 
 @dataclass(slots=True)
@@ -19,10 +25,10 @@ class Gene:
     annotated: bool = False
 
     def add_names(self, names: list[str]) -> None:
-        """The first name that a gene is ever given becomes its symbol."""
+        """The first name that a gene is given becomes its symbol. A paragraph is no name."""
         seen = {name.casefold() for name in (self.id, *self.aliases, "")}
         for name in names:
-            if name.casefold() not in seen:
+            if name.casefold() not in seen and len(name) <= LONGEST_NAME:
                 seen.add(name.casefold())
                 self.aliases.append(name)
                 self.symbol = self.symbol or name

@@ -9,7 +9,7 @@ import numpy as np
 from gffutils.feature import feature_from_line
 
 from ..analytics.errors import InputError
-from ..analytics.genes import Gene
+from ..analytics.genes import LONGEST_NAME, Gene
 from .report import Report
 from .resolver import gene_ids
 from .tables import is_number, parse_numbers, read_table, read_text
@@ -30,7 +30,7 @@ def read_annotation(path: Path, report: Report) -> dict[str, Gene]:
     records = list(_gff_records(path, text) if is_gff else _bed_records(path, report))
     genes: dict[str, Gene] = {}
     elsewhere = []
-    for record, id in zip(records, gene_ids([record.id for record in records]), strict=True):
+    for record, id in zip(records, _gene_ids(records), strict=True):
         names, record.id, record.aliases = record.aliases, id, []
         gene = genes.setdefault(id, record)
         gene.add_names(names)
@@ -44,6 +44,24 @@ def read_annotation(path: Path, report: Report) -> dict[str, Gene]:
         raise InputError(f"{path} has no gene, transcript or exon. Give a gene annotation.")
     report.count("genes on several chromosomes, placed on the first", dict.fromkeys(elsewhere))
     return genes
+
+
+def _gene_ids(records: list[Gene]) -> list[str]:
+    """Isoforms overlap. Where records that share a stem lie apart, the suffix numbers the genes."""
+    names = [record.id for record in records]
+    ids = gene_ids(names)
+    first: dict[str, Gene] = {}
+    pairs = [
+        (first.setdefault(id, record), record) for id, record in zip(ids, records, strict=True)
+    ]
+    overlap = [
+        a.chromosome == b.chromosome
+        and (a.start or 0) <= (b.end or 0)
+        and (b.start or 0) <= (a.end or 0)
+        for a, b in pairs
+        if a.id != b.id
+    ]
+    return ids if 2 * sum(overlap) >= len(overlap) else names
 
 
 def _gff_records(path: Path, text: str) -> Iterator[Gene]:
@@ -70,8 +88,8 @@ def _gff_record(line: str) -> Gene:
     # Phytozome appends the assembly to the ID, and keeps the id that people use in Name.
     if is_gene and (name := attributes.get("Name")) and id.startswith(f"{name[0]}."):
         id = name[0]
-    if feature.start is None or feature.end is None:
-        raise ValueError("no coordinates")
+    if feature.start is None or feature.end is None or not 0 < len(id) <= LONGEST_NAME:
+        raise ValueError("no coordinates, or no id")
     symbol_keys = SYMBOL_KEYS if is_gene else SYMBOL_KEYS[:3]
     descriptions = [",".join(attributes[key]) for key in DESCRIPTION_KEYS if key in attributes]
     return Gene(
@@ -99,14 +117,18 @@ def _bed_records(path: Path, report: Report) -> Iterator[Gene]:
     report.count(f"lines above the first record of {path.name}", map(str, table.lines[:above]))
     table = table.below(above)
     spans = parse_numbers(table.select_columns(is_span))
+    # Other tools put a biotype or a status in that column.
+    has_symbols = table.width > BED_SYMBOLS and 20 * table.column(BED_SYMBOLS).nunique() > len(
+        table
+    )
     for row, (start, end) in enumerate(spans):
         cells = table.row(row) + [""] * BED_DESCRIPTION
-        if not (cells[3] and 0 <= start <= end):
+        if cells[3] in ("", ".") or len(cells[3]) > LONGEST_NAME or not 0 <= start <= end < 2**53:
             raise table.error(row, "a record needs a start, a later end and a name. Correct it.")
         # Araport11's BED adds symbols and a description to the twelve standard columns.
         yield Gene(
             cells[3],
-            aliases=cells[BED_SYMBOLS].split("|"),
+            aliases=_plainest_first(cells[BED_SYMBOLS].split("|")) if has_symbols else [],
             description=unquote(cells[BED_DESCRIPTION]) or None,
             chromosome=cells[0],
             start=int(start) + 1,
@@ -114,3 +136,9 @@ def _bed_records(path: Path, report: Report) -> Iterator[Gene]:
             strand=cells[BED_STRAND] if cells[BED_STRAND] in ("+", "-") else None,
             annotated=True,
         )
+
+
+def _plainest_first(symbols: list[str]) -> list[str]:
+    """They come in no order. The usual one is inside its variants: MYC2 in ATMYC2, LHY in LHY1."""
+    joined = "|".join(symbols).casefold()
+    return sorted(symbols, key=lambda symbol: -joined.count(symbol.casefold()))

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from ..analytics.choices import Values
 from ..analytics.errors import InputError
-from ..analytics.expression import TRANSFORMS, Expression, prepare_expression
+from ..analytics.expression import LARGEST_SCALED_VALUE, TRANSFORMS, Expression, prepare_expression
 from .report import Report, examples
 from .resolver import Resolver
 from .tables import Table, is_missing, is_number, parse_numbers, read_table
@@ -20,15 +20,19 @@ from .tables.columns import plain
 
 HEADER_SEARCH_ROWS = 50
 PROBE_NAMES = 3000
-# Numbers that counting tools and people put beside the samples.
+# Numbers that counting tools, BioMart, DESeq2, edgeR and people put beside the samples.
 NOT_SAMPLES = re.compile(
-    r"chr|chrom|chromosome|start|end|stop|strand|width|(gene|effective|transcript)?length|gc"
-    r"|entrez(gene)?(id)?|geneid|total|sum|mean|average|basemean|gweight"
+    r"(gene|transcript|effective|exonic)?(chr|chrom|chromosome|start|end|stop|strand|width|length)"
+    r"(position|pos|bp|name|scaffoldname)?|(percentage)?(gene)?gc(content)?|(ncbi|entrez)?(gene)?id"
+    r"|entrez(gene)?|total|sum|mean|average|gweight|basemean|log2?(fc|foldchange|cpm)|foldchange"
+    r"|lfcse|stat|aveexpr|pval(ue)?|padj|adjpval|qval(ue)?|fdr"
 )
-# The tallies that HTSeq, STAR and people put among the genes.
-NOT_GENES = (
-    r"(?i)(__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|(grand )?total:?|sum|eweight)"
+# What HTSeq, STAR and people put among the genes.
+NOT_GENES = re.compile(
+    r"(?i)(__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|ambiguous|too_low_aQual"
+    r"|not_aligned|alignment_not_unique|(grand )?total:?|sum|eweight|batch|replicate|time)"
 )
+UNITS = re.compile(r"(?<![a-z])(count|[fr]pkm|tpm|cpm)(?=s?(?![a-z]))")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +62,8 @@ def read_expression(
         raise InputError(f"{path}: {error}") from error
     how = "as given" if values else "detected"
     report.say(f"values: {expression.values} ({how}), so {TRANSFORMS[expression.values]}")
+    if values == Values.LOG and expression.matrix.to_numpy().max(initial=0) > LARGEST_SCALED_VALUE:
+        report.say("these values are far too large to be logged; check that you mean it")
     for change, names in expression.changes.items():
         report.count(change, names)
     report.count("TFs not in the matrix", (tf for tf in tfs if tf not in matrix.index))
@@ -93,8 +99,16 @@ def read_matrix(path: Path, resolver: Resolver, report: Report) -> pd.DataFrame:
     names, columns = pd.Series(genes, dtype=object), pd.Index(samples)
     is_sample = np.array([not NOT_SAMPLES.fullmatch(plain(name)) for name in samples])
     report.count("columns that are no samples, left out", columns[~is_sample])
+    if len(units := set(UNITS.findall(" ".join(columns[is_sample]).lower()))) > 1:
+        raise InputError(f"{path} mixes columns of {' and '.join(sorted(units))}. Keep one kind.")
     report.count("sample names used twice, kept apart", columns[columns.duplicated()].unique())
-    is_gene = ((names != "") & ~names.str.fullmatch(NOT_GENES)).to_numpy(dtype=bool)
+    is_gene = np.array(
+        [
+            not resolver.is_absent(name)
+            and (not NOT_GENES.fullmatch(name) or resolver.recognises(name))
+            for name in genes
+        ]
+    )
     report.count(
         "rows that are no genes, left out",
         (names[row] or place(int(row)) for row in np.flatnonzero(~is_gene)),
@@ -130,7 +144,7 @@ def _table_grid(table: Table, resolver: Resolver, report: Report) -> Grid:
     body = table.below(len(headers))
     if not len(body):
         raise _no_numbers(table.path)
-    # R leaves out the name of the first column.
+    # R's short header, after a spreadsheet has padded it.
     headers = [["", *row[:-1]] if row[0] and not row[-1] else row for row in headers]
 
     probe = body.sample(200)
@@ -145,6 +159,8 @@ def _table_grid(table: Table, resolver: Resolver, report: Report) -> Grid:
             "columns read as labels, not as values", (name or "(unnamed)" for name in names)
         )
 
+    if len(headers) > 1:
+        report.say(f"{len(headers)} header rows; the first with the most distinct names is used")
     values = body.select_columns(~is_label)
     _refuse_short_rows(body, values)
     return Grid(
@@ -181,12 +197,15 @@ def _first_column_labels(body: Table, headers: list[list[str]], resolver: Resolv
 
 
 def _refuse_short_rows(body: Table, values: Table) -> None:
-    """A cut-off download, or one cell too many, would otherwise pass as missing values."""
+    """A cell too few or too many would put values into the wrong samples."""
     last = (values.column(values.width - 1) != "").to_numpy(dtype=bool)
     if len(last) > 10 and last.sum() == 1:
         raise body.error(int(last.argmax()), "more cells than on other lines. Correct the line.")
-    if body.cut_short:
-        raise body.error(len(body) - 1, "the file ends in mid-row. Download or save it again.")
+    if (short := np.isin(body.lines, body.short_lines)).any():
+        raise body.error(
+            int(short.argmax()),
+            "fewer cells than on other lines. Check that the file is whole, and write NA for gaps.",
+        )
 
 
 def _no_numbers(path: Path) -> InputError:

@@ -9,16 +9,18 @@ import numpy as np
 import pandas as pd
 
 from ..analytics.errors import InputError
-from ..analytics.genes import Catalog
+from ..analytics.genes import LONGEST_NAME, MIRNA_NAME, Catalog
 from .report import Report, examples
+from .tables.numbers import MISSING_WORDS
 
 # TAIR isoforms and Ensembl versions (.1), maize transcripts (_T001). The run of digits in the stem
 # keeps symbols such as DOF2.1 whole.
-SUFFIXED = re.compile(r"(.*\d{3}.*?)(?:(?:\.\d+)+|_[TPtp]\d+)")
+SUFFIXED = re.compile(r"(.*\d{3}.*?)(?:(?:\.[1-9]\d*)+|_[TPtp]\d+)")
 LOCUS_LIKE = re.compile(r"[^\W\d].*\d{3}")
 DIGITS_AS_NINES = str.maketrans("012345678", "9" * 9)
 # A shape that this many ids share is a naming scheme, not a coincidence of symbols.
 SCHEME_SHARE = 0.002
+FOREIGN_SHARE = 0.8
 
 # The gene symbols that a spreadsheet takes for each month.
 MONTHS = {
@@ -124,6 +126,11 @@ class Resolver:
         unsure: dict[int, str] = {}
         for code, name in enumerate(distinct.tolist()):
             found = self.candidates(name)
+            if not found and self._is_several(name):
+                raise InputError(
+                    f"{place(int(np.argmax(codes == code)))}: {name[:60]!r} is not the name of one "
+                    "gene. Give each gene a row of its own."
+                )
             if len(found) > 1:
                 unsure[code] = f"{name} may be {' or '.join(found)}"
             elif not found and (symbols := symbols_behind_date(name)):
@@ -143,11 +150,32 @@ class Resolver:
             report.count(f"{what} that the annotation lacks, kept as unannotated", lacking)
         return resolved.take(codes)
 
-    def no_overlap(self, path: Path, names: Sequence[str]) -> InputError:
-        return InputError(
-            f"No id in {path} is in the annotation. It has {examples(names, 3)}; the annotation "
-            f"has {examples(sorted(self.annotated), 3)}. Use the same ids, or give a mapping table."
-        )
+    def check_overlap(self, path: Path, ids: Sequence[str]) -> None:
+        """Refuse a file of another species. A few of its symbols always match by chance."""
+        foreign = [
+            id
+            for id in ids
+            if not (id in self.annotated or self.is_locus(id) or MIRNA_NAME.match(id))
+        ]
+        known = sum(map(self.annotated.__contains__, ids))
+        if (
+            self.annotated
+            and foreign
+            and (not known or len(foreign) > max(20, FOREIGN_SHARE * len(ids)))
+        ):
+            raise InputError(
+                f"Only {known:,} of {len(ids):,} genes in {path} are in the annotation. It has "
+                f"{examples(foreign, 3)}; the annotation has {examples(sorted(self.annotated), 3)}."
+                " Check the species, or give aliases or a mapping table."
+            )
+
+    def is_absent(self, name: str) -> bool:
+        """Whether a cell stands for no gene at all. The fly does have one called nan."""
+        return name in MISSING_WORDS and not self.candidates(name)
+
+    def _is_several(self, name: str) -> bool:
+        parts = re.split(r"[,;|\s]+", name)
+        return len(name) > LONGEST_NAME or (len(parts) > 1 and sum(map(self.recognises, parts)) > 1)
 
     def _adopt(self, name: str) -> str:
         """Remember an unknown name as an id, spelled like the known ids if it is shaped so."""

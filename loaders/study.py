@@ -32,7 +32,8 @@ def check_network_name(name: str) -> str:
         raise InputError(f"The name {name!r} is kept for what Regulome makes. Choose another.")
     if not NETWORK_NAME.fullmatch(name):
         raise InputError(
-            f"{name!r} cannot name a network. Use up to 64 letters, digits, _, . and -."
+            f"{name!r} cannot name a network. Use up to 64 letters, digits, _, . and -, "
+            "and give the name before the files."
         )
     return name
 

@@ -13,16 +13,18 @@ from ..loaders.report import Report
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def to_tsv(columns: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
+def to_tsv(columns: Sequence[str], rows: Iterable[Iterable[Any]], delimiter: str = "\t") -> str:
     text = io.StringIO()
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
     writer.writerow(map(_cell, columns))
     writer.writerows(map(_cell, row) for row in rows)
     return text.getvalue()
 
 
-def frame_to_tsv(frame: pd.DataFrame) -> str:
-    return to_tsv(list(frame.columns), frame.astype(object).where(frame.notna(), None).to_numpy())
+def frame_to_tsv(frame: pd.DataFrame, delimiter: str = "\t") -> str:
+    return to_tsv(
+        list(frame.columns), frame.astype(object).where(frame.notna(), None).to_numpy(), delimiter
+    )
 
 
 def report_to_tsv(report: Report) -> str:

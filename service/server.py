@@ -27,7 +27,7 @@ def neo4j_address(folder: Folder, settings: Settings) -> Generator[Address]:
     if not folder.exists():
         raise InputError(
             f"There is no workspace at {folder.path}. "
-            "Give --workspace, or make one with `regulome build` or `regulome load`."
+            "Give --workspace (the demo's is .regulome-demo), or make one with `regulome build`."
         )
     track = partial(folder.feedback.track, "download Neo4j (140 MB, once)")
     jars = fetch_jars(JAR_PINS, settings.cache_dir.absolute(), settings.maven_url, track)

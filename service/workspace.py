@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import ExitStack
 from copy import deepcopy
 from functools import cached_property, partial
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -82,7 +82,12 @@ class Workspace:
     ) -> None:
         """Add edge lists (paths or globs) as one network, replacing any of that name."""
         keys = {
-            "file": [str(f) for f in ([files] if isinstance(files, str | PathLike) else files)],
+            "file": [
+                fspath(f)
+                for f in (
+                    files if isinstance(files, Sequence) and not isinstance(files, str) else [files]
+                )
+            ],
             "kind": kind,
             "columns": columns or {},
             "tested_targets": tested_targets,

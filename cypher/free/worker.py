@@ -44,8 +44,8 @@ def run_query(
             transaction.rollback()
         except exceptions.Neo4jError as error:
             raise _blame_query(error, seconds) or error from None
-        except (OverflowError, orjson.JSONEncodeError) as error:
-            raise QueryInvalid(f"A value is too large or too deeply nested: {error}.") from None
+        except (OverflowError, orjson.JSONEncodeError, exceptions.BrokenRecordError) as error:
+            raise QueryInvalid(f"A value is out of range or too deeply nested: {error}") from None
     return {"columns": columns, "rows": kept, "truncated": truncated}
 
 

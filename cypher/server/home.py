@@ -19,6 +19,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 HEARTBEAT_EXPIRY_SECONDS = 60
 # Then Neo4j is killed, which it survives: it replays its log at the next start.
 STOP_SECONDS = 30
+START_SECONDS = 600
 
 
 def file_lock(path: Path) -> BaseFileLock:

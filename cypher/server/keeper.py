@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from .home import ServerHome, file_lock, stop_process
+from .home import START_SECONDS, ServerHome, file_lock, stop_process
 from .java import Launch, start_neo4j
 
 POLL_SECONDS = 0.1
@@ -20,7 +20,6 @@ STARTED = b"Started."
 
 def keep(home: ServerHome) -> None:
     with file_lock(home.keeper_lock).acquire(timeout=2) as keeper_lock:
-        home.stop_java()
         while java := _start(home):
             try:
                 while java.poll() is None:
@@ -38,13 +37,16 @@ def keep(home: ServerHome) -> None:
 
 
 def _start(home: ServerHome) -> psutil.Popen | None:
+    home.stop_java()
     with home.log.open("wb") as log:
         java = start_neo4j(home, Launch(**home.read("launch")), log)
     try:
         home.record_java(java, ready=False)
+        deadline = time.monotonic() + START_SECONDS
         while STARTED not in home.log.read_bytes():
-            if java.poll() is not None:
+            if java.poll() is not None or time.monotonic() > deadline:
                 return None
+            home.record_path("running").touch()
             time.sleep(POLL_SECONDS / 2)
         home.record_java(java, ready=True)
     except BaseException:

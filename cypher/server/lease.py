@@ -10,11 +10,10 @@ from pathlib import Path
 
 from ..connection import Address
 from ..errors import GraphUnavailable
-from .home import ServerHome, file_lock, is_held
+from .home import START_SECONDS, ServerHome, file_lock, is_held
 from .java import Launch
 
 POLL_SECONDS = 0.05
-START_SECONDS = 600
 
 
 class ServerLease:

@@ -19,7 +19,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ...analytics.choices import EdgeKind
-from ...analytics.genes import Catalog, Gene
+from ...analytics.genes import MIRNA_NAME, Catalog, Gene
 from ...analytics.network import Network
 from ..datasets import GENES, Dataset, StoredDataset
 from ..queries import query
@@ -120,9 +120,10 @@ def _reconcile_genes(contents: Contents, change: Change) -> Iterator[Step]:
     mirnas = {
         id for kind, network in networks if kind == EdgeKind.TARGETS for id in network.sources
     }
-    tfs = sources - mirnas if catalog.tfs is None else set(catalog.tfs)
     wanted = {id for id, gene in catalog.genes.items() if gene.annotated}
-    wanted = wanted.union(tfs, sources, *(network.targets for _, network in networks))
+    wanted = wanted.union(catalog.tfs or (), sources, *(network.targets for _, network in networks))
+    mirnas.update(filter(MIRNA_NAME.match, wanted))
+    tfs = sources - mirnas if catalog.tfs is None else set(catalog.tfs)
 
     def labels(id: str, tfs: set[str], mirnas: set[str]) -> str:
         return "Gene" + ":TF" * (id in tfs) + ":MiRNA" * (id in mirnas)

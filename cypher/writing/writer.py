@@ -105,7 +105,10 @@ class Writer:
             return True
         saved = self._folder / f"{mark.pending}.parquet"
         if saved.exists():
-            self._say(f"Finishing the interrupted change to {', '.join(mark.changing)}.")
+            self._say(
+                f"Finishing the interrupted change to {', '.join(mark.changing)}. "
+                f"To give it up instead, delete {saved}."
+            )
             self._apply(session, read_change(saved))
         return saved.exists()
 
@@ -115,7 +118,7 @@ class Writer:
         mark = read_mark(session)
         batches = _transactions(plan(session, contents or read_contents(session, mark), change))
         staged = len(batches) > 1 or mark.state == State.LOADING
-        if staged:
+        if staged and not (self._folder / f"{mark.pending}.parquet").exists():
             token = uuid.uuid4().hex
             save_change(change, self._folder / f"{token}.parquet")
             self._mark(state=State.LOADING.value, pending=token, changing=change.names)

@@ -16,7 +16,7 @@ def read_parquet(path: Path) -> pd.DataFrame:
     except (OSError, pa.ArrowException) as error:
         raise InputError(f"Cannot read {path} as Parquet. Check the path and the file.") from error
     labelled = frame.index.name is not None or not pd.api.types.is_integer_dtype(frame.index)
-    return frame.reset_index(allow_duplicates=True) if labelled else frame
+    return frame.rename(index=str).reset_index(allow_duplicates=True) if labelled else frame
 
 
 def read_h5ad(path: Path) -> pd.DataFrame:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ...analytics.errors import InputError
 from ..report import Report, examples
+from .layout import NAME
 from .numbers import is_missing, is_number, parse_numbers
 from .table import Table
 
@@ -48,6 +49,11 @@ class Columns:
         if role not in self and (free := self.free()):
             self.positions[role] = free[0]
 
+    def describe(self) -> str:
+        taken = ", ".join(f"{role} = {self.label(at)}" for role, at in self.positions.items())
+        unused = ", ".join(self.label(at) for at in self.free())
+        return taken + (f"; not used: {unused}" if unused else "")
+
     def label(self, position: int) -> str:
         return repr(self.header[position]) if self.header else f"column {position + 1}"
 
@@ -78,11 +84,8 @@ def find_columns(
         body = body.select_rows(~repeats)
         if not len(body):
             return Columns(body, header, _match(header, wanted))
-        # R leaves out the name of its first column, which holds row names.
-        if has_header and header[0] and not header[-1] and body.column(0).is_unique:
-            header = ["", *header[:-1]]
         # R and pandas write row numbers, under an empty name or under none at all.
-        elif not has_header and "" in (header[0], header[-1]) and is_row_numbers(body.column(0)):
+        if not has_header and "" in (header[0], header[-1]) and is_row_numbers(body.column(0)):
             header = header[1:] if header[0] == "" else header[:-1]
             body = body.select_columns(np.arange(body.width) > 0)
 
@@ -155,6 +158,8 @@ def _stands_out(table: Table, is_gene: Callable[[str], bool]) -> bool:
     worded = ~(is_number(top) | is_missing(top))[0]
     if (worded & is_number(rest).all(axis=0)).any():
         return True
+    if all(NAME.fullmatch(cell) for cell in first[:2] if cell):
+        return False
     rows = [rest.row(row) for row in range(len(rest))]
 
     def has_digit(cells: list[str]) -> bool:

@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 from .arrow import compute as pc
 from .table import Table
 
-MISSING = pa.array(
+MISSING_WORDS = (
     ["", ".", "-", "--", "\u2013", "\u2014", "?", "#N/A", "<NA>", "None"]
     + [case(word) for word in ("NA", "N/A", "NaN", "Null", "ND") for case in (str, str.lower)]
-    + ["NULL", "n.a.", "n.d."],
-    pa.large_string(),
+    + ["NULL", "n.a.", "n.d.", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!"]
 )
+MISSING = pa.array(MISSING_WORDS, pa.large_string())
 NUMBER = r"(?i)^[+\x{2212}-]?(inf|[.,]?\d[\d.,' \x{a0}\x{202f}\x{2019}]*(e[+-]?\d+)?)$"
 PROBE_CELLS = 50_000
 SPACED_THOUSANDS = r"(\d)[' \x{a0}\x{202f}\x{2019}](\d{3})"

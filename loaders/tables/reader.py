@@ -7,7 +7,6 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -22,6 +21,7 @@ from ...analytics.errors import InputError
 from ..report import Report, examples
 from .arrow import compute as pc
 from .binary import read_parquet
+from .layout import lay_out
 from .table import Table
 
 MAX_BYTES = 4 * 2**30
@@ -56,17 +56,16 @@ def read_text(path: Path) -> str:
 
 def read_table(path: Path, report: Report) -> Table:
     """Read every row and column that holds anything, below any title or comments."""
-    delimiter, open_ended = "", False
+    delimiter = ""
     if path.suffix.lower() in WORKBOOKS:
         rows, lines = _workbook_rows(path, report)
     elif path.suffix.lower() == ".parquet":
         rows, lines = _parquet_rows(path)
     else:
         text = read_text(path)
-        delimiter, open_ended = _find_delimiter(text), not text.endswith("\n")
+        delimiter = _find_delimiter(text)
         rows, lines = _text_rows(path, text, delimiter)
-    cut_short = open_ended and len(rows) > 2 and 1 < len(rows[-1]) < len(rows[-2])
-    return _trim(replace(_pad(path, rows, lines), delimiter=delimiter, cut_short=cut_short))
+    return lay_out(path, rows, lines, delimiter, report)
 
 
 def _find_delimiter(text: str) -> str:
@@ -100,8 +99,14 @@ def _text_rows(path: Path, text: str, delimiter: str) -> Rows:
         )
         ends = [0]
 
+        def swallows_rows(cell: str) -> bool:
+            """Two stray quotes, lines apart, would make one cell of all that lies between."""
+            return delimiter == "\t" and "\n" in cell and "\t" in cell and text[0] != '"'
+
         def records() -> Iterator[list[str]]:
             for record in reader:
+                if reader.line_num > ends[-1] + 1 and any(map(swallows_rows, record)):
+                    raise csv.Error
                 ends.append(reader.line_num)
                 yield record
 
@@ -168,42 +173,3 @@ def _parquet_rows(path: Path) -> Rows:
     body = frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
     rows = _pack([_cell_text(cell) for cell in row] for row in [list(frame.columns), *body])
     return rows, np.arange(len(rows)) + 1
-
-
-def _pad(path: Path, rows: pa.Array, lines: NDArray[np.int64]) -> Table:
-    lengths = np.asarray(pc.list_value_length(rows), dtype=np.int64)
-    width = max(1, int(lengths.max(initial=0)))
-    if width * len(rows) > 20 * lengths.sum() + 2**24:
-        raise InputError(
-            f"{path}, line {lines[lengths.argmax()]}: {width:,} cells, far more than on other "
-            "lines. Give one record per line."
-        )
-    if (lengths < width).any():
-        cells = pc.list_slice(rows, 0, width, return_fixed_size_list=True).flatten().fill_null("")
-    else:
-        cells = rows.flatten()
-    cells = pc.utf8_trim(cells, " \t\n\xa0\u200b\ufeff")
-    # Our own exports shield a would-be formula with an apostrophe.
-    if pc.any(pc.starts_with(cells, "'")).as_py():
-        cells = pc.replace_substring_regex(cells, r"^'([=+@-])", r"\1")
-    return Table(path, cells, width, lines)
-
-
-def _trim(table: Table) -> Table:
-    """Drop blank rows and columns, comments, and the title rows that hold a single cell."""
-    filled = table.grid(pc.not_equal(table.cells, ""))
-    counts = filled.sum(axis=1)
-    keep = counts > 0
-    if not keep.any():
-        raise InputError(f"{table.path} is empty. Check that it was saved or downloaded in full.")
-    usual = np.median(counts[keep])
-    remark = table.column(0).str.match(r"[#!]").to_numpy(dtype=bool)
-    keep &= ~remark
-    if not keep.any():
-        raise InputError(f"{table.path} holds only comments. Check that it is complete.")
-    first = int(np.argmax(keep & (counts > 1) if usual >= 2 else keep))
-    keep[:first] = False
-    # "#source<TAB>target" is a header, not a comment.
-    if first and remark[first - 1] and counts[first - 1] >= usual >= 2:
-        keep[first - 1] = True
-    return table.select_rows(keep).select_columns(filled[keep].sum(axis=0) > 0)

@@ -1,6 +1,6 @@
 """A grid of text cells that remembers where each row came from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -23,8 +23,8 @@ class Table:
     width: int
     lines: NDArray[np.int64]
     delimiter: str = ""
-    # The text stopped without a line end, on a row with fewer cells than the row before.
-    cut_short: bool = False
+    # The lines that ended before the last column, and were filled up with empty cells.
+    short_lines: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
 
     def __len__(self) -> int:
         return len(self.lines)

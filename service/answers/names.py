@@ -1,18 +1,18 @@
 """Find the graph's genes by what people call them."""
 
+import sys
 from bisect import bisect_left
 from functools import cached_property
-from itertools import islice, takewhile
 
 from rapidfuzz import fuzz, process
 
 from ...analytics.errors import InputError
+from ...analytics.genes import LONGEST_NAME
 from ...cypher.snapshots import Contents
 from ...loaders.resolver import Resolver, symbols_behind_date
 
 NEAR_MATCHES = 5
 NEAR_SIMILARITY = 70
-LONGEST_NAME = 300
 
 
 class NameNotResolved(InputError):
@@ -47,7 +47,8 @@ class Names:
             message = f"{name!r} names {len(found)} genes: {self._listing(found)}. Use the id."
             raise AmbiguousGene(message, self._briefs(found))
         near = [id for symbol in symbols_behind_date(name) for id in self._candidates(symbol)]
-        near = near or self._near(name)
+        near = near or list(dict.fromkeys(self._beginning(name.casefold()) + self._near(name)))
+        near = near[:NEAR_MATCHES]
         hint = f"Did you mean {self._listing(near)}?" if near else "Check the id, or search for it."
         raise UnknownGene(f"No gene is called {name[:LONGEST_NAME]!r}. {hint}", self._briefs(near))
 
@@ -56,17 +57,17 @@ class Names:
         key = text.strip().casefold()
         if not key:
             return []
-        keys, ids = self._sorted_names
-        following = islice(enumerate(keys), bisect_left(keys, key), None)
-        begun = sorted(
-            (len(name), name, ids[at])
-            for at, name in takewhile(lambda entry: entry[1].startswith(key), following)
-        )
         mentions = self._texts
         for word in set(key.split()):
             mentions = [entry for entry in mentions if word in entry[0]]
-        ranked = self._candidates(text) + [entry[-1] for entry in (*begun, *mentions)]
+        ranked = self._candidates(text) + self._beginning(key) + [id for _, id in mentions]
         return list(dict.fromkeys(ranked))
+
+    def _beginning(self, key: str) -> list[str]:
+        """Genes with a name that begins so, shortest first."""
+        keys, ids = self._sorted_names
+        span = range(bisect_left(keys, key), bisect_left(keys, key + chr(sys.maxunicode)))
+        return [ids[at] for at in sorted(span, key=lambda at: len(keys[at]))]
 
     def _candidates(self, name: str) -> list[str]:
         found = self._resolver.candidates(name[:LONGEST_NAME])
@@ -81,7 +82,7 @@ class Names:
             limit=2 * NEAR_MATCHES,
             score_cutoff=NEAR_SIMILARITY,
         )
-        return list(dict.fromkeys(ids[at] for _, _, at in matches))[:NEAR_MATCHES]
+        return [ids[at] for _, _, at in matches]
 
     @cached_property
     def _sorted_names(self) -> tuple[list[str], list[str]]:

@@ -98,10 +98,14 @@ class View:
         chosen = self._networks(network)
         if sign not in (None, 1, -1, 0):
             raise InputError("The sign is 1 for activation, -1 for repression or 0 for unsigned.")
-        if min_score is not None and len(chosen) != 1:
+        if limit < 0 or offset < 0:
+            raise InputError("The limit and the offset cannot be negative.")
+        if min_score is not None and not (network and len(chosen) == 1):
             raise InputError(
                 "Scores compare only within a network. Give one network with min_score."
             )
+        if min_score is not None and any("score" not in n.edge_properties for n in chosen.values()):
+            raise InputError("This network has no scores. Leave min_score out.")
         question = Question.edges_of_gene(
             id,
             end,

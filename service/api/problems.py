@@ -62,9 +62,13 @@ async def _explain(_: Request, error: Exception) -> Response:
             status = next(code for kind, code in STATUSES.items() if isinstance(error, kind))
             members = {"candidates": error.genes} if isinstance(error, NameNotResolved) else {}
             return problem(status, str(error), None, **members)
+        case RequestValidationError() if isinstance(error.body, bytes):
+            return problem(422, "Send the body as JSON, with Content-Type: application/json.")
         case RequestValidationError():
             causes = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5])
             return problem(422, "; ".join(causes))
+        case HTTPException(status_code=404):
+            return problem(404, "There is no such route. /docs lists them.")
         case HTTPException():
             return problem(error.status_code, error.detail, error.headers)
     return problem(500, "Regulome failed. The service's log has the details.")

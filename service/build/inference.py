@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+import neo4j
 import numpy as np
 import pandas as pd
 
@@ -12,6 +13,7 @@ from ...analytics.errors import InputError
 from ...analytics.evaluation.comparison import compare
 from ...analytics.inference.conditions import ENOUGH_SAMPLES, cap_density, random_samples
 from ...analytics.network import Network
+from ...cypher.schema import StudyMark
 from ...cypher.snapshots import read_contents, read_network, read_settled
 from ...loaders.report import Report, examples
 from ...loaders.samples import SampleTable
@@ -69,16 +71,19 @@ class _Shared:
     def __init__(self, section: ExpressionSection, options: InferenceSection) -> None:
         self._section, self._options = section, options
         self._inputs: Inputs | None = None
+        self._whole: tuple[Network, object] | None = None
 
     def read_whole(self, context: Context, report: Report) -> Compute:
         inputs = self._read(context, report)
         job = inputs.job(self._options, report)
 
         def compute() -> Outcome:
+            context.folder.feedback.say(f"{INFERRED}: inferring", "bold")
             network, findings = _run(job, INFERRED, context, report)
             found: dict[str, object] = {"values": inputs.expression.values.value}
             if findings.r2_by_penalty:
                 found["penalty"] = max(findings.r2_by_penalty, key=lambda tried: tried[1])[0]
+            self._whole = network, found.get("penalty", self._options.penalty)
             return Outcome(network, found, findings.to_json())
 
         return compute
@@ -113,12 +118,11 @@ class _Shared:
         self, name: str, samples: np.ndarray, context: Context, report: Report
     ) -> Outcome:
         inputs, options = self._read(context, Report()), self._options
-        stored = read_settled(context.graph, read_contents).network(INFERRED)
-        whole = read_settled(context.graph, lambda session, _: read_network(session, stored))
+        context.folder.feedback.say(f"{name}: inferring", "bold")
+        whole, penalty = self._whole = self._whole or read_settled(context.graph, _read_whole)
         density = len(whole.edges) / (len(whole.sources) * len(whole.targets))
         if options.method == Method.PAPER:
             # The paper keeps the global penalty, and moves the cut-off to the global density.
-            penalty = stored.provenance.parameters["penalty"]
             options = options.model_copy(update={"penalty": penalty, "cutoff": 0})
 
         def infer(samples: np.ndarray, report: Report) -> tuple[Network, Findings]:
@@ -143,6 +147,12 @@ class _Shared:
         except InputError as error:
             report.say(f"not judged against random samples: {error}")
         return Outcome(network, {"samples": len(samples)} | options.options(), findings.to_json())
+
+
+def _read_whole(session: neo4j.Session, mark: StudyMark) -> tuple[Network, object]:
+    """The global network of an earlier build, and its penalty."""
+    stored = read_contents(session, mark).network(INFERRED)
+    return read_network(session, stored), stored.provenance.parameters.get("penalty")
 
 
 def _run(job: Job, name: str, context: Context, report: Report) -> tuple[Network, Findings]:

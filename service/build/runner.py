@@ -1,4 +1,4 @@
-"""Run stages: skip the unchanged, check all inputs, then compute and store one at a time."""
+"""Run stages: skip the unchanged, check all inputs, compute, and only then store."""
 
 import os
 import shutil
@@ -14,7 +14,7 @@ from ...loaders.report import EXAMPLES, Report
 from ..exports import report_to_tsv
 from ..feedback import Feedback, duration
 from ..folder import Folder
-from .stage import Compute, Context, Stage
+from .stage import Context, Outcome, Stage
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,10 @@ class Runner:
                 ready.append((stage, report, compute))
         if any(len(note.items) > EXAMPLES for _, report, _ in ready for note in report.notes):
             self.feedback.say(f"Full lists go to {self.folder.reports}.")
-        for stage, report, compute in ready:
-            self._store(origin, stage, report, compute)
+        # All of it first: storing a dataset drops those derived from it, which are still served.
+        outcomes = [compute() for _, _, compute in ready]
+        for (stage, report, _), outcome in zip(ready, outcomes, strict=True):
+            self._store(origin, stage, report, outcome)
         return [stage.name for stage, _, _ in ready]
 
     def _remove(self, name: str) -> None:
@@ -73,10 +75,8 @@ class Runner:
         self.folder.report(name).unlink(missing_ok=True)
         self.feedback.say(f"{name}: removed", "bold")
 
-    def _store(self, origin: Origin, stage: Stage, report: Report, compute: Compute) -> None:
+    def _store(self, origin: Origin, stage: Stage, report: Report, outcome: Outcome) -> None:
         started = time.monotonic()
-        self.feedback.say(f"{stage.name}: building", "bold")
-        outcome = compute()
         content = outcome.content
         provenance = Provenance(
             stage.name,

@@ -79,7 +79,7 @@ def gene(answer: Answer) -> None:
     )
     for side, end in (("regulators", "source"), ("targets", "target")):
         if edges := answer[side]:
-            _line(f"Best {side}", "bold")
+            _line(f"{side.capitalize()}, the first of each network", "bold")
             _table(
                 ["network", "gene", "symbol", "effect", "score"],
                 (

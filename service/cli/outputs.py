@@ -32,6 +32,6 @@ def write_table(table: "pd.DataFrame", output: Path | None) -> None:
 
     if output:
         with xopen(output, "wt", encoding="utf-8") as file:
-            file.write(frame_to_tsv(table))
+            file.write(frame_to_tsv(table, "," if ".csv" in output.suffixes else "\t"))
     else:
         sys.stdout.write(frame_to_tsv(table))

@@ -17,6 +17,8 @@ from ..threads import single_threaded_blas, threaded_map
 from .findings import Findings
 from .inputs import Job
 
+POOR_FIT = 0.05
+
 
 def checkpoint_name(job: Job) -> str:
     """The same for two jobs only if all their blocks would be the same."""
@@ -54,7 +56,9 @@ def run_job(
         report.say(f"penalty: {max(curve, key=curve.__getitem__):g}, by mean held-out R2 ({tried})")
     if r2 is not None:
         report.say(f"held-out R2: median {r2.median():.2f}")
+        if r2.median() < POOR_FIT:
+            report.say("the TFs hardly predict held-out samples, so treat the edges with caution")
         report.count("genes in the worst-fitting quarter, left out", r2.index.drop(network.targets))
     if network.edges.empty:
-        report.say("no edge stands out from chance; more, or more varied, samples would help")
+        report.say("no edge passed; more, or more varied, samples would help")
     return network, Findings.of(problem.genes, problem.y, r2, curve)

@@ -74,7 +74,12 @@ def test_parameters_stay_values_and_graph_types_become_json(query):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("RETURN 1\nRETRUN", "line 2, column 1"), ("RETURN $x", "x"), ("RETURN 1 / 0", "zero")],
+    [
+        ("RETURN 1\nRETRUN", "line 2, column 1"),
+        ("RETURN $x", "x"),
+        ("RETURN 1 / 0", "zero"),
+        ("RETURN datetime({year: 20000, timezone: 'Europe/Paris'})", "out of range"),
+    ],
 )
 def test_a_mistake_is_explained(text, cause, query):
     with pytest.raises(QueryInvalid, match=cause):

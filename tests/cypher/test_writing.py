@@ -49,7 +49,7 @@ def test_a_snapshot_gives_back_the_network_as_sparse_arrays(workspace, write):
     assert network.matrix().toarray().tolist() == [[True, True], [False, True]]
     assert network.matrix("weight")[0, 1] == 2
     assert network.edges["sign"].tolist() == [1, pd.NA, -1]
-    assert network.edges["reference"].tolist() == ["1", None, "3"]
+    assert network.edges["reference"].fillna("none").tolist() == ["1", "none", "3"]
 
 
 def test_nodes_and_labels_last_as_long_as_something_needs_them(workspace, write, cypher):

@@ -41,6 +41,8 @@ def test_gff_names_and_descriptions_are_decoded(write, report):
         ("gene\tsymbol\nG1\tA\n", "not GFF3, GTF, or BED"),
         (ANNOTATIONS["refseq"] + "1\t.\tgene\tten\t20\t.\t+\t.\tID=b\n", "line 2"),
         (ANNOTATIONS["refseq"] + "1\t.\tgene\t10\t20\t.\t+\t.\tNote=b\n", "line 2"),
+        ("1\t5\t9\t.\n", "line 1"),
+        ("1\t5\tinf\ta\n", "line 1"),
         ("1\t5\t9\ta\n1\t9\t5\tb\n", "line 2"),
     ],
 )
@@ -80,7 +82,7 @@ def test_names_resolve(name, ids):
     assert Resolver(catalog, others=["PHO2"]).candidates(name) == ids
 
 
-@given(st.sampled_from(sorted(GENES)), st.sampled_from([str.lower, str.upper]), st.integers(0, 30))
+@given(st.sampled_from(sorted(GENES)), st.sampled_from([str.lower, str.upper]), st.integers(1, 30))
 def test_case_spaces_and_isoforms_never_matter(id, case, isoform):
     assert Resolver(Catalog(GENES)).candidates(f" {case(id)}.{isoform}\t") == [id]
 
@@ -122,6 +124,31 @@ def test_tf_lists(content, family, write, report):
     catalog = read_catalog(report, annotation=annotation, tfs=write("tfs.txt", content))
     assert catalog.tfs == ["XX1G01000"]
     assert catalog.genes["XX1G01000"].family == family
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "AR\nTP53\nE2F1\n",
+        "AR,TP53,E2F1\n",
+        '"","x"\n"1","AR"\n"2","TP53"\n"3","E2F1"\n',
+        "AR\t\nTP53\tp53\nE2F1\tE2F\n",
+        "Symbol,DBD,Is TF?\nAR,NR,Yes\nACTB,,No\nTP53,p53,Yes\nE2F1,E2F,Yes\n",
+    ],
+)
+def test_no_tf_is_lost_or_made_up_without_an_annotation(content, write, report):
+    assert read_catalog(report, tfs=write("tfs.txt", content)).tfs == ["AR", "E2F1", "TP53"]
+
+
+def test_numbered_neighbours_are_not_taken_for_isoforms(write, report):
+    lines = [f"1\t.\tgene\t{n}000\t{n}500\t.\t+\t.\tID=evm.scaffold_123.{n}\n" for n in (1, 2, 3)]
+    assert len(read_annotation(write("g.gff3", "".join(lines)), report)) == 3
+    assert len(read_catalog(report, tfs=write("t", "SPAC1002.01\nSPAC1002.02\n")).tfs) == 2
+
+
+def test_a_mapping_to_nothing_is_refused(write, report):
+    with pytest.raises(InputError, match="line 2"):
+        read_catalog(report, mapping=write("m.tsv", "old\tnew\nA1\tNA\n"))
 
 
 def test_tfs_of_another_species_show_both_sides(write, report):

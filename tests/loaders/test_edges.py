@@ -38,10 +38,32 @@ def read(write, report):
         '"from" "to" "mor"\n"1" "G001" "G002" 1\n"2" "G002" "G003" -1\n',
         "Exported,today\n#TF,Gene,Mode\nG001,G002,+1\nG002,G003,-1\n",
         EXPECTED + EXPECTED,
+        "TF\tTarget\tSource\tSign\nG001\tG002\tChIP\t+\nG002\tG003\tY1H\t-\n",
+        "TF\tchr\tnearest\tsign\nG001\tChr1\tG002\t+\nG002\tChr2\tG003\t-\n",
+        "TF\ttarget\tsign\nr1\tG001\tG002\t+\nr2\tG002\tG003\t-\n",
     ],
 )
 def test_an_edge_list_as_published_is_the_clean_one(content, genes, read):
     assert frame_to_tsv(read(content, genes=genes).edges) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "G001\tpp\tG002\nG002\tpd\tG003\n",
+        "tf,confidence,target\nG001,A,G002\nG002,A,G003\n",
+        "tf,target,orientation\nG001,G002,+\nG002,G003,-\n",
+        "G001\tG002\tChr5\t100\t+\nG002\tG003\tChr5\t900\t-\n",
+        "G001\tG002\t0.04\nG002\tG003\t1e-30\n",
+        "G001\tG002\n#N/A\tG002\nG002\tG003\nG003\tnan\n",
+    ],
+)
+def test_no_sign_score_or_gene_is_invented(content, read):
+    assert frame_to_tsv(read(content).edges) == "source\ttarget\nG001\tG002\nG002\tG003\n"
+
+
+def test_symbols_without_digits_are_no_header(read):
+    assert len(read("MYC\tTERT\nTP53\tMDM2\nE2F1\tCCNE1\n", genes={}).edges) == 3
 
 
 def test_columns_can_be_named_or_numbered(read):
@@ -86,7 +108,7 @@ def test_weights_give_sign_and_score(read):
 
 
 def test_mirnas_repress_and_the_universe_can_be_the_genome(read):
-    network = read("miRNA\tGene\nmiR1\tG002\n", kind=EdgeKind.TARGETS, tested="genome")
+    network = read("TF\tmiRNA\nG002\tmiR1\n", kind=EdgeKind.TARGETS, tested="genome")
     assert network.edges.to_numpy().tolist() == [["miR1", "G002", -1]]
     assert list(network.targets) == list(GENES)
 
@@ -95,11 +117,17 @@ def test_mirnas_repress_and_the_universe_can_be_the_genome(read):
     ("content", "cause"),
     [
         ("G001\nG002\n", "one column only"),
+        ("TF\ttargets\nG001\tG002,G003\n", "line 2: 'G002,G003' is not the name of one gene"),
+        ("G001\tG002\nG001\t" + "x" * 9000, "line 2: 'xxx"),
+        ("TF,near,far\nG001,G002,G003\n", "not clear which column is the target"),
         ("source\ttarget\n", "no edges"),
-        ("TP53\tBAX\n", "It has BAX; the annotation has G001"),
+        ("TP53\tBAX\n", "It has BAX, TP53; the annotation has G001"),
         ("G001\tTWIN\n", "TWIN may be G003 or G004"),
         (EXPECTED + "G001\tG003\tperhaps\n", "line 4: 'perhaps' is no sign"),
-        ("gene,s1,s2,s3\nG001,5,7,9\nG002,1,8,3\n", "numbers"),
+        ("gene,s1,s2,s3\nG001,5,7,9\nG002,1,8,3\n", "If it is an edge list"),
+        ("0.26\t0.37\t0.49\n0.27\t0.33\t0.38\n", "measurements"),
+        ("".join(f"G00{n}.1\tG00{n}\n" for n in (1, 2, 3, 4)), "to itself"),
+        ("ONE\tTWO\n" + "".join(f"HS{n}\tHS{n + 1}\n" for n in range(30)), "Only 2 of 33"),
     ],
 )
 def test_a_bad_edge_list_is_explained(content, cause, read):

@@ -43,6 +43,7 @@ FORMS = {
     .set_index("symbol", append=True)
     .swaplevel()
     .to_csv(),
+    "BioMart and DESeq2": COUNTS.assign(start_position=5, log2FoldChange=-1.5, padj=0.1).to_csv(),
     "HTSeq tallies": TSV + "__no_feature" + "\t9999" * 12 + "\n",
 }
 
@@ -71,10 +72,12 @@ def test_sample_names_may_repeat(write, resolver, report, notes):
     ("content", "cause"),
     [
         (TSV.replace("SIM", "ENS"), "ENS1G00010.*the TFs are SIM1G00010"),
-        (TSV[:-20], "line 31: the file ends in mid-row"),
+        (TSV[:-20], "line 31: fewer cells"),
         (TSV[:-1] + "\t5\n", "line 31: more cells"),
         (TSV.rpartition("\t")[0] + "\thigh\n", "line 31: 'high' is not a number"),
         (pd.DataFrame({"a": ["x", "y"], "b": ["z", "w"]}).to_csv(index=False), "no columns of num"),
+        (TSV.rpartition("\t")[0] + "\t-1\n", "SIM1G00300 is negative in sample12"),
+        (TSV.replace("sample1\t", "a_fpkm\t").replace("sample2", "a_counts"), "count and fpkm"),
         (HEADER, "no columns of numbers"),
     ],
 )

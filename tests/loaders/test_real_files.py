@@ -9,6 +9,8 @@ from regulome.loaders.matrix import read_expression
 from regulome.loaders.report import Report
 from regulome.loaders.resolver import Resolver
 
+WELL_KNOWN = ["LHY", "MYC2", "EIN3", "CRY2", "GI", "PIF3", "HY5", "FT"]
+
 
 @pytest.fixture(scope="module")
 def catalog(data):
@@ -25,6 +27,8 @@ def test_the_arabidopsis_catalog(catalog):
     assert (len(resolver.annotated), len(catalog.tfs)) == (27_678, 1_717)
     assert resolver.candidates("cca1") == ["AT2G46830"]
     assert resolver.candidates("PHO2") == ["AT2G33770"]
+    symbols = [catalog.genes[resolver.candidates(name)[0]].symbol for name in WELL_KNOWN]
+    assert symbols == WELL_KNOWN
     assert len(resolver.candidates("PAP1")) >= 4
 
 

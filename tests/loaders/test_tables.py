@@ -90,6 +90,7 @@ def test_a_would_be_formula_is_shielded_on_export_and_read_back(write, report):
 def test_a_stray_quote_in_tsv_swallows_no_rows(write, report):
     table = read_table(write("t.tsv", 'a\t"open\nb\t"shut"\nc\tplain\n'), report)
     assert cells(table) == [["a", '"open'], ["b", "shut"], ["c", "plain"]]
+    assert len(read_table(write("t.tsv", 'a\t"5 prime\nb\tx\nc\tend"\n'), report)) == 3
 
 
 @pytest.mark.parametrize(

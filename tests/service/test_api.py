@@ -102,6 +102,7 @@ def test_filters(demo):
     ("path", "status", "cause"),
     [
         ("/genes/TF1/targets?min_score=1", 400, "one network"),
+        ("/genes/TF1/targets?min_score=1&network=curated", 400, "no scores"),
         ("/genes/TF1/targets?network=nope", 404, "curated, inferred"),
         ("/genes/TF1/targets?netwrok=inferred", 422, "netwrok"),
         ("/genes/GENNE17/regulators", 404, "GENE17"),

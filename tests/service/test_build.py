@@ -102,6 +102,22 @@ def test_bad_input_leaves_the_graph_as_it_was(workspace, study, write, cypher):
     assert cypher(everything) == before
 
 
+def test_an_interrupted_build_leaves_the_old_networks(workspace, tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    study = write_demo_study(tmp_path / "inputs")
+    study.write_text(study.read_text() + "[inference]\nconditions = []\n")
+    workspace.build(study)
+    before = workspace.datasets()
+    (study.parent / "aliases.tsv").write_text("SIM1G00010\tBOSS\n")
+    study.write_text(study.read_text().partition("[networks")[0])
+    monkeypatch.setattr("regulome.service.build.inference.run_job", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        workspace.build(study)
+    assert workspace.datasets() == before
+
+
 def test_provenance_names_files_but_not_where_they_lie(workspace, study):
     workspace.build(study)
     curated, _ = workspace.datasets()
