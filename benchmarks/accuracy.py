@@ -18,11 +18,11 @@ from time import process_time
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from sklearn.ensemble import RandomForestRegressor
-from sklearn.metrics import average_precision_score
 
 from benchmarks.data import real_expression
+from regulome.analytics.evaluation.accuracy import evaluate
 from regulome.analytics.inference.blocks import Mapper, Regression
 from regulome.analytics.inference.stable import infer_stable
 from regulome.analytics.network import Network
@@ -40,16 +40,18 @@ PAIR = ["source", "target"]
 Row = dict[str, object]
 
 
-def top_five_hits(network: Network, gold: pd.DataFrame) -> int:
-    """Gold edges among their target's five best. A tie across fifth place counts against."""
-    rank = network.edges.groupby("target", observed=True)["score"].rank("max", ascending=False)
-    return len(network.edges[rank <= 5].merge(gold, on=PAIR))
+def measure(metric: str, network: Network, gold: Network) -> float:
+    """As `regulome evaluate` reports it."""
+    value = evaluate(network, gold, nulls=0).metrics[metric].value
+    return np.nan if value is None else value
 
 
-def aupr(scores: NDArray, gold: NDArray[np.bool_]) -> float:
-    """Average precision over TFs x genes, self-loops aside. Unpublished pairs tie at zero."""
-    pairs = ~np.eye(len(gold), dtype=bool)
-    return float(average_precision_score(gold[pairs], scores[pairs]))
+def _network_of(problem: Regression, edges: pd.DataFrame) -> Network:
+    """These edges, among all pairs that the regression tests."""
+    source = problem.tfs.get_indexer(edges["source"])
+    target = problem.genes.get_indexer(edges["target"])
+    properties: dict[str, ArrayLike] = {name: edges[name].to_numpy() for name in edges.columns[2:]}
+    return Network.from_codes(problem.tfs, problem.genes, source, target, properties)
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,9 @@ class Bench:
         order = np.random.default_rng(0).permutation(len(self.real.genes))
         return self.real.genes[order[:SAMPLED_GENES]]
 
+    def top_five_hits(self, network: Network, gold: pd.DataFrame) -> str:
+        return f"{measure('top_5_hits', network, _network_of(self.real, gold)):g}"
+
     def subset(self, rows: NDArray, genes: Iterable[str]) -> Regression:
         real, kept = self.real, self.real.genes.isin(genes)
         y = real.y[:, kept][rows]
@@ -115,7 +120,7 @@ def atrm(bench: Bench) -> Iterator[Row]:
     yield {
         "edges": f"{len(network.edges):,}",
         **{
-            f"top five, {name}": f"{top_five_hits(network, part)} of {len(part):,}"
+            f"top five, {name}": f"{bench.top_five_hits(network, part)} of {len(part):,}"
             for name, part in [("tuning", gold[tuning]), ("held out", gold[~tuning]), ("all", gold)]
         },
         "median R2": _median_r2(network),
@@ -124,13 +129,20 @@ def atrm(bench: Bench) -> Iterator[Row]:
     }
 
 
-def _forest_scores(x: NDArray, map: Mapper) -> NDArray:
+def _forest(problem: Regression, map: Mapper) -> Network:
+    """Every gene must be a TF."""
+    x = problem.x
+
     def grow_forests(gene: int) -> NDArray:
         forest = RandomForestRegressor(TREES, max_features="sqrt", random_state=gene)
         forest.fit(np.delete(x, gene, axis=1), x[:, gene] / x[:, gene].std())
         return np.insert(forest.feature_importances_, gene, 0)
 
-    return np.column_stack(list(map(grow_forests, range(x.shape[1]))))
+    scores = np.column_stack(list(map(grow_forests, range(x.shape[1]))))
+    source, target = np.nonzero(scores)
+    return Network.from_codes(
+        problem.tfs, problem.genes, source, target, {"score": scores[source, target]}
+    )
 
 
 def dream4(bench: Bench) -> Iterator[Row]:
@@ -139,19 +151,19 @@ def dream4(bench: Bench) -> Iterator[Row]:
     for number in (1, 2, 3):
         folder = bench.data / "dream4"
         matrix = pd.read_csv(folder / f"insilico_size100_{number}_multifactorial.tsv", sep="\t").T
-        gold = pd.read_csv(
+        pairs = pd.read_csv(
             folder / f"DREAM4_GoldStandard_InSilico_Size100_multifactorial_{number}.tsv",
             sep="\t",
             names=[*PAIR, "true"],
-        ).pivot(index="source", columns="target", values="true")
-        truth = gold.reindex(index=matrix.index, columns=matrix.index).to_numpy() == 1
+        )
         problem = Regression.of(matrix, matrix.index)
-        methods = {f"forest, {TREES} trees": _forest_scores(problem.x, bench.map)}
+        gold = _network_of(problem, pairs.loc[pairs["true"] == 1, PAIR])
+        methods = {f"forest, {TREES} trees": _forest(problem, bench.map)}
         for seed in range(DREAM_SEEDS):
-            network, _ = bench.infer(problem, seed=seed)
-            methods[f"stable, seed {seed}"] = network.matrix("score").toarray()
-        for name, scores in methods.items():
-            results.setdefault(name, []).append((aupr(scores, truth), int((scores > 0).sum())))
+            methods[f"stable, seed {seed}"] = bench.infer(problem, seed=seed)[0]
+        for name, network in methods.items():
+            area = measure("aupr", network, gold)
+            results.setdefault(name, []).append((area, len(network.edges)))
     for name, result in results.items():
         areas, edges = zip(*result, strict=True)
         yield {
@@ -203,7 +215,7 @@ def subsets(bench: Bench) -> Iterator[Row]:
             "samples": len(rows),
             "batches given": 0 if batches is None else len(set(batches)),
             "edges a gene": f"{sampled_edges / SAMPLED_GENES:.1f}",
-            "ATRM top five": top_five_hits(network, bench.gold),
+            "ATRM top five": bench.top_five_hits(network, bench.gold),
             "median R2": _median_r2(network),
             "median stability": f"{network.edges['stability'].median():.2f}",
         }

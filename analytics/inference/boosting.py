@@ -5,9 +5,8 @@ Starting from b = 0 and the residual r = y, each step takes the feature j with t
     preference_j * |x_j'r| / |x_j|
 
 and moves b_j by RATE * x_j'r / |x_j|², a part of the way to its least-squares value. The path is
-close to the lasso's (Efron et al. 2004), with a preference in the role of an inverse penalty. But
-X'r follows from one row of the Gram matrix a step, so a fit takes microseconds, and collinear
-features need no care.
+close to the lasso's, with a preference in the role of an inverse penalty. But X'r follows from one
+row of the Gram matrix a step, so a fit takes microseconds, and collinear features need no care.
 """
 
 import numpy as np

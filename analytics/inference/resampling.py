@@ -3,8 +3,10 @@
 Replicates are not independent evidence. They are recognised from the data, as a *group* of one
 batch's samples with nearly the same profile; a sample without such neighbours is its own group.
 The *unit* that is never split between halves is the batch if there are enough, else the group.
+A sample's *offset* is what all its log values share, such as the effect of a library's composition.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -24,16 +26,20 @@ TINY_BATCH = 3
 # Replicates are this much closer, in squared distance, than two samples are on average.
 REPLICATE_DISTANCE = 0.25
 PROFILE_GENES = 1000
+# Genes that measure the samples' offsets. The median of fewer follows their regulators.
+MIN_REFERENCE_GENES = 200
+MAX_REFERENCE_GENES = 5000
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """The usable samples' rows in the matrix, and their batch, group and unit, from 0."""
+    """The usable samples' rows in the matrix; their batch, group and unit, from 0; and offsets."""
 
     rows: Indices
     batch: Indices
     group: Indices
     unit: Indices
+    offsets: Floats
 
     @classmethod
     def of(cls, y: NDArray[np.floating], batches: NDArray[np.integer] | None) -> Self:
@@ -50,17 +56,22 @@ class Design:
             )
         rows = np.flatnonzero(sizes[batch] > 1)
         batch, sizes = _renumber(batch[rows]), sizes[sizes > 1]
-        profiles = _centre(y[rows, :: -(-y.shape[1] // PROFILE_GENES)], batch)
+        offsets = _offsets(_at_most(MAX_REFERENCE_GENES, y)[rows], batch)
+        profiles = _centre(_subtract(offsets, _at_most(PROFILE_GENES, y)[rows], batch), batch)
         cluster = np.where(sizes[batch] <= TINY_BATCH, 0, _cluster(profiles))
         group = _renumber(batch * len(rows) + cluster)
         # Unequal batches count as fewer (Kish's effective number): the large ones decide a split.
         enough_batches = len(rows) ** 2 >= MIN_UNITS * (sizes**2).sum()
-        return cls(rows, batch, group, batch if enough_batches else group)
+        return cls(rows, batch, group, batch if enough_batches else group, offsets)
 
     @property
     def groups(self) -> int:
         """The number of independent samples."""
         return int(self.group.max()) + 1
+
+    def normalise(self, columns: NDArray[np.floating]) -> Floats:
+        """Usable rows less their offsets."""
+        return _subtract(self.offsets, columns, self.batch)
 
     def standardise(self, columns: NDArray[np.floating]) -> tuple[Singles, Floats]:
         """Usable rows centred in each batch, over their standard deviations; and those."""
@@ -96,14 +107,49 @@ def _renumber(codes: NDArray[np.integer]) -> Indices:
     return np.unique(codes, return_inverse=True)[1]
 
 
+def _members(batch: Indices) -> Iterator[NDArray[np.bool_]]:
+    return (batch == number for number in np.unique(batch))
+
+
 def _centre(columns: NDArray[np.floating], batch: Indices) -> Floats:
     centred = columns.astype(np.float64)
-    for number in np.unique(batch):
-        members = batch == number
+    for members in _members(batch):
         # Subtracting a sample first makes a constant column exactly zero; its mean alone may not.
         shifted = centred[members] - centred[members.argmax()]
         centred[members] = shifted - shifted.mean(axis=0)
     return centred
+
+
+def _at_most(genes: int, y: NDArray[np.floating]) -> NDArray[np.floating]:
+    return y[:, :: -(-y.shape[1] // genes)]
+
+
+def _measured(columns: NDArray[np.floating], batch: Indices) -> NDArray[np.bool_]:
+    """False for zero, and for its log with any pseudocount: a gene's repeated lowest in a batch."""
+    measured = columns != 0
+    for members in _members(batch):
+        values = columns[members]
+        lowest = values == values.min(axis=0)
+        measured[members] &= ~(lowest & (lowest.sum(axis=0) > 1))
+    return measured
+
+
+def _offsets(y: NDArray[np.floating], batch: Indices) -> Floats:
+    """Each sample's median deviation from its batch's means: the median of ratios, on log values.
+
+    Only genes measured in the whole batch count, and with too few of them its offsets are zero.
+    """
+    measured, centred, offsets = _measured(y, batch), _centre(y, batch), np.zeros(len(y))
+    for members in _members(batch):
+        reference = measured[members].all(axis=0)
+        if reference.sum() >= MIN_REFERENCE_GENES:
+            offsets[members] = np.median(centred[np.ix_(members, reference)], axis=1)
+    return offsets
+
+
+def _subtract(offsets: Floats, columns: NDArray[np.floating], batch: Indices) -> Floats:
+    """Zeros and constant genes stay as they are, or they would all vary as one."""
+    return columns - offsets[:, None] * _measured(columns, batch)
 
 
 def _cluster(profiles: Floats) -> Indices:

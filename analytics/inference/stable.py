@@ -1,6 +1,8 @@
 """The default network: edges that return when the samples change, and more often than by chance.
 
-1. Centre every gene within each batch, and scale it to unit variance.
+1. Subtract each sample's offset, the median deviation of its genes from their means: when a few
+   abundant genes rise, all others' CPM falls, which looks like regulation. Then centre every gene
+   within each batch, and scale it to unit variance (resampling.py).
 2. Split the samples into two halves, SPLITS times, keeping batches or replicates together
    (resampling.py).
 3. On each half, regress every gene on the TFs by boosting, a fast relative of the lasso
@@ -17,7 +19,7 @@
    which real genes cease to have more of them (threshold.py).
 7. If that leaves more edges than the samples can resolve, publish the most stable ones.
 
-A gene's held-out R² is 1 - sum((y - prediction)²) / sum(y²) on its batch-centred values y, so it
+A gene's held-out R² is 1 - sum((y - prediction)²) / sum(y²) on its values y after step 1, so it
 is a share of the variation *within* batches. Each sample's prediction is the mean over the halves
 that left it out, with its batch or replicates, using all their coefficients, published or not.
 """
@@ -82,7 +84,7 @@ class _Ensemble:
 
     @classmethod
     def of(cls, problem: Regression, design: Design, random: np.random.Generator) -> Self:
-        x, spread = design.standardise(problem.x[design.rows])
+        x, spread = design.standardise(design.normalise(problem.x[design.rows]))
         if not spread.any():
             raise InputError(
                 "No TF varies within a batch, so centring the batches leaves nothing to learn "
@@ -94,7 +96,8 @@ class _Ensemble:
         return cls(problem, design, x, spread, splits, preference * handicaps)
 
     def targets(self, genes: Indices) -> tuple[Singles, Floats]:
-        return self.design.standardise(self.problem.y[np.ix_(self.design.rows, genes)])
+        y = self.problem.y[np.ix_(self.design.rows, genes)]
+        return self.design.standardise(self.design.normalise(y))
 
     def fits(self, y: Singles, genes: Indices) -> Iterator[tuple[sparse.csr_array, NDArray]]:
         """Each half's coefficients, and the samples that it left out."""
@@ -204,7 +207,7 @@ def _fit_controls(ensemble: _Ensemble, models: Indices, seed: int, map: Mapper) 
 def _edges_per_gene(ensemble: _Ensemble) -> float:
     """With few samples many TFs fit a gene equally well, and all of them beat chance.
 
-    Singling out one of p takes about ln(p) independent samples (Wainwright 2009).
+    Singling out one of p takes about ln(p) independent samples.
     """
     resolvable = ensemble.design.groups / np.log1p(len(ensemble.problem.tfs))
     return min(resolvable, MAX_EDGES_PER_GENE)

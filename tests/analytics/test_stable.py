@@ -81,6 +81,42 @@ def test_a_simulated_study_is_recovered():
     assert network.fit[~regulated].median() < 0.1
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_the_composition_of_a_library_is_not_regulation(seed):
+    study = simulate_study(seed=seed)
+    network = infer_stable(Regression.of(prepare_expression(study.counts).matrix, study.tfs))
+    found = len(network.edges.merge(study.planted, on=["source", "target"]))
+    assert found >= 0.99 * len(study.planted)
+    assert found >= 0.85 * len(network.edges)
+
+
+@pytest.mark.usefixtures("few_splits")
+class TestOffsets:
+    def test_shifting_whole_samples_changes_nothing(self):
+        x, y = planted(tfs=40, genes=240)
+        shifts = np.random.default_rng(1).normal(0, 2, (len(x), 1))
+        shifted = infer_stable(regression(x + shifts, y + shifts))
+        np.testing.assert_allclose(shifted.fit, infer_stable(regression(x, y)).fit, atol=1e-3)
+        assert signed_edges(shifted) >= planted_edges(40, 240)
+
+    def test_a_small_panel_may_follow_one_tf(self):
+        x, y = planted(tfs=1, genes=200)
+        network = infer_stable(regression(x, y[:, ::2]))
+        assert signed_edges(network) == {("t0", f"g{g}", 1) for g in range(100)}
+
+    @pytest.mark.parametrize("floor", [0, -1])
+    def test_undetected_and_constant_genes_neither_count_nor_move(self, floor):
+        random, batches = np.random.default_rng(0), np.arange(40) // 20
+        shifts = random.normal(size=(40, 1))
+        silent = np.full((40, 400), float(floor))
+        silent[0, :300], silent[:, -1] = 3, 5 + batches
+        y = np.hstack([silent, 9 + shifts + random.normal(0, 0.1, (40, 300))])
+        design = Design.of(y, batches)
+        normalised = design.normalise(y)
+        assert np.array_equal(normalised[1:, :400], silent[1:])
+        assert design.standardise(normalised[:, 400:])[1].max() < 0.15
+
+
 @pytest.mark.usefixtures("few_splits")
 class TestNoRegulation:
     @pytest.mark.parametrize("batch_size", [None, 5])
@@ -172,7 +208,8 @@ class TestAwkwardData:
 
     def test_few_samples_get_few_edges_however_well_they_fit(self):
         random = np.random.default_rng(0)
-        values = random.normal(size=(12, 1)) + random.normal(0, 0.4, (12, 300))
+        factor = random.normal(size=(12, 1)) * (-1) ** np.arange(300)
+        values = factor + random.normal(0, 0.4, (12, 300))
         network = infer_stable(regression(values[:, :100], values[:, 100:]))
         assert 0 < len(network.edges) <= 300 * 12 / np.log(100)
 
