@@ -18,7 +18,9 @@ def data_folder(description: str | None) -> Path:
     return parser.parse_args().data.resolve()
 
 
-def write_study(data: Path, folder: Path, inference: str | None = None) -> Path:
+def write_study(
+    data: Path, folder: Path, inference: str | None = None, *, samples: bool = False
+) -> Path:
     """The Arabidopsis genes and ATRM; with the keys of `inference`, the compendium too."""
 
     def path(name: str) -> str:
@@ -31,6 +33,9 @@ def write_study(data: Path, folder: Path, inference: str | None = None) -> Path:
         f"genes.tfs = {path('Ath_TF_list.txt')}",
         f"networks.atrm.file = {path('Regulations_in_ATRM.xlsx')}",
     ]
+    if samples:
+        lines += [f"expression.samples = {path('samples.tsv')}", 'expression.batch = "study"']
+        lines += ['expression.condition = "condition_class"', 'expression.tissue = "tissue"']
     if inference is not None:
         lines += [
             f"expression.matrix = {path('ath_rnaseq_counts.tsv.gz')}",
