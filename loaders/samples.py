@@ -58,23 +58,26 @@ class SampleTable:
 
     def batches(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
         """A code for each sample's batch, once it is clear that centring would do no harm."""
-        position = self.positions["batch"]
-        values = self._values(position)[rows]
+        values = self.values("batch")[rows]
         if (values == "").any():
             raise self.body.error(int(rows[np.argmax(values == "")]), "no batch. Fill it in.")
-        codes = pd.factorize(values)[0]
+        self.check_batches(rows)
+        return pd.factorize(values)[0]
+
+    def check_batches(self, rows: NDArray[np.intp]) -> None:
+        """Refuse batches that are just the treatment, as far as both are known for these rows."""
+        declared = {self.positions.get("condition"), self.positions.get("tissue")}
         for at, name in enumerate(self.header):
-            is_treatment = plain(name) in TREATMENT_NAMES or any(
-                self.positions.get(role) == at for role in ("condition", "tissue")
-            )
-            same_groups = np.array_equal(pd.factorize(self._values(at)[rows])[0], codes)
-            if is_treatment and same_groups and codes.any():
+            if at not in declared and plain(name) not in TREATMENT_NAMES:
+                continue
+            both = pd.DataFrame({"batch": self.values("batch"), "treatment": self._values(at)})
+            pairs = both.iloc[rows].replace("", None).dropna().drop_duplicates()
+            if len(pairs) > 1 and (pairs.nunique() == len(pairs)).all():
                 raise InputError(
-                    f"{self.body.path}: the batch column {self.header[position]!r} groups the "
-                    f"samples just as the treatment {name!r} does, so centring batches would erase "
-                    "the treatment's effect. Leave the batch out, or name a technical one."
+                    f"{self.body.path}: the batch column {self.header[self.positions['batch']]!r} "
+                    f"groups the samples just as the treatment {name!r} does, so centring batches "
+                    "would erase the treatment's effect. Leave it out, or name a technical batch."
                 )
-        return codes
 
     def _values(self, at: int) -> NDArray[np.object_]:
         cells = self.body.column(at).to_numpy(dtype=object)

@@ -74,7 +74,7 @@ Files = Annotated[list[Path], BeforeValidator(_files)]
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
 
     @model_validator(mode="before")
     @classmethod
@@ -131,7 +131,7 @@ class InferenceSection(Section):
     cutoff: float = Field(default=0.075, ge=0)
     seed: int = Field(default=0, ge=0)
     conditions: list[str] | None = None
-    control_sets: int = Field(default=1, ge=0, le=100)
+    control_sets: int | None = Field(default=None, ge=0, le=100)
 
     @model_validator(mode="after")
     def _options_fit_the_method(self) -> "InferenceSection":

@@ -13,10 +13,11 @@ from scipy.special import zeta
 
 from ..analytics.choices import image_format
 from ..analytics.errors import InputError
+from ..analytics.evaluation.comparison import DIFFERENCES
 from ..analytics.topology.summary import Degrees, Relation, Topology
 from .inference.findings import Findings
 
-BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#8A8A8A"
+BLUE, ORANGE, YELLOW, GREY = "#0072B2", "#D55E00", "#F0E442", "#8A8A8A"
 SHOWN_SOURCES = 20
 TRAITS = {
     "in_degree": "regulators",
@@ -115,7 +116,7 @@ def cross_validation(name: str, findings: Findings) -> Figure:
     median = float(np.median(findings.r2))
     panels[0].hist(np.clip(findings.r2, -0.25, 1), bins=50, range=(-0.25, 1), color=BLUE)
     panels[0].axvline(median, color=ORANGE, label=f"median {median:.2f}")
-    panels[0].set(xlabel="held-out R² (lower values at -0.25)", ylabel="genes")
+    panels[0].set(xlabel="held-out R² (the first bar holds all below)", ylabel="genes")
     panels[0].legend(frameon=False)
     for axes in panels[1:]:
         penalties, means = np.array(findings.r2_by_penalty).T
@@ -149,19 +150,25 @@ def precision_recall(evaluation: dict[str, Any]) -> Figure:
 
 
 def comparison(answer: dict[str, Any]) -> Figure:
-    if not answer["by_source"]:
-        raise InputError("Neither network has an edge on the pairs that both tested.")
+    changed = [row for row in answer["by_source"] if any(row[key] for key in DIFFERENCES)]
+    if not changed:
+        raise InputError("The two networks agree on all pairs that both tested: nothing to draw.")
     figure, (axes,) = _figure(f"{answer['network']} against {answer['reference']}", 1, height=5.5)
-    counts = pd.DataFrame(answer["by_source"][:SHOWN_SOURCES])
+    counts = pd.DataFrame(changed[:SHOWN_SOURCES])
+    counts["flipped"], counts["same"] = (
+        counts["sign_flips"],
+        counts["shared"] - counts["sign_flips"],
+    )
     rows, left = -np.arange(len(counts)), np.zeros(len(counts))
-    for change, colour in (("gained", ORANGE), ("shared", GREY), ("lost", BLUE)):
+    for change, colour in (("gained", ORANGE), ("flipped", YELLOW), ("same", GREY), ("lost", BLUE)):
         axes.barh(rows, counts[change], left=left, color=colour, label=change)
         left = left + counts[change]
-    if answer["gained_by_chance"] is not None:
-        axes.plot(counts["gained_by_chance"], rows, "k|", label="gained with random samples")
+    if answer["by_chance"]:
+        chance = [row["gained"] for row in counts["by_chance"]]
+        axes.plot(chance, rows, "k|", label="gained with random samples", clip_on=False)
     axes.set_yticks(rows, counts["symbol"].fillna(counts["source"]), parse_math=False)
     axes.set(xlabel="edges of the most changed sources")
-    figure.legend(frameon=False, loc="outside lower center", ncols=2)
+    figure.legend(frameon=False, loc="outside lower center", ncols=3)
     return figure
 
 

@@ -13,6 +13,7 @@ import pandas as pd
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from ..analytics.choices import Plot, image_format
+from ..analytics.errors import InputError
 from ..analytics.network import Network
 from ..cypher.connection import Address, Graph
 from ..cypher.free.pool import Limits
@@ -142,9 +143,9 @@ class Workspace:
         """A network's size, degrees, diameter and clustering, and what in-degree goes with."""
         return self._analyse(lambda graph: graph.topology(name))
 
-    def evaluate(self, name: str, gold: str, *, seed: int = 0) -> Answer:
+    def evaluate(self, name: str, gold: str, *, all_gold: bool = False, seed: int = 0) -> Answer:
         """How well a network recovers another, beside a degree-preserving random baseline."""
-        return self._analyse(lambda graph: graph.evaluation(name, gold, seed))
+        return self._analyse(lambda graph: graph.evaluation(name, gold, seed, all_gold))
 
     def compare(self, name: str, reference: str) -> Answer:
         """Edges shared, gained, lost and flipped in sign, in all and for each source."""
@@ -156,6 +157,8 @@ class Workspace:
 
     def plot(self, kind: str, name: str, path: AnyPath, *, against: str | None = None) -> None:
         """Draw a figure into an .svg or .png file."""
+        if kind not in list(Plot):
+            raise InputError(f"There is no plot {kind!r}. Choose from {', '.join(Plot)}.")
         plot, format = Plot(kind), image_format(Path(path))
         Path(path).write_bytes(self._analyse(lambda graph: graph.plot(plot, name, against, format)))
 

@@ -103,14 +103,22 @@ class _Ranking:
         return {name: float(value) for name, value in metrics.items()}, found
 
 
-def evaluate(network: Network, gold: Network, *, nulls: int = NULLS, seed: int = 0) -> Evaluation:
-    """AUPR is average precision. Early precision takes as many best edges as there are gold."""
-    pairs = SharedPairs.of(network, gold)
+def evaluate(
+    network: Network, gold: Network, *, all_gold: bool = False, nulls: int = NULLS, seed: int = 0
+) -> Evaluation:
+    """AUPR is average precision. Early precision takes as many best edges as there are gold.
+
+    With `all_gold`, every pair of the gold standard counts, and what the network never tested is
+    missed. That puts networks on one footing that left out different genes.
+    """
+    if seed < 0:
+        raise InputError("The seed cannot be negative.")
+    pairs = SharedPairs.of(gold if all_gold else network, gold)
     inside, keys = pairs.locate(gold)
     if not len(keys):
         raise InputError(
             "No edge of the gold standard is among the pairs that both networks tested. "
-            "Check that they use the same ids."
+            "Choose another gold standard."
         )
     ranking, signs = _Ranking(network, pairs), gold.values("sign")[inside]
     real, found = ranking.measure(keys, signs)

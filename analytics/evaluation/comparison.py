@@ -9,6 +9,7 @@ from ..network import Network
 from .pairs import SharedPairs
 
 CHANGES = ["shared", "gained", "lost"]
+DIFFERENCES = ["gained", "lost", "sign_flips"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Comparison:
         flags["sign_flips"] = (edges["sign"] * edges["reference_sign"]).fillna(0) < 0
         counts = pd.DataFrame(flags).groupby(edges["source"], observed=True).sum().astype(int)
         counts["jaccard"] = counts["shared"] / counts[CHANGES].sum(axis=1)
-        changed = counts["gained"] + counts["lost"] + counts["sign_flips"]
+        changed = counts[DIFFERENCES].sum(axis=1)
         return counts.iloc[np.argsort(-changed.to_numpy(), kind="stable")]
 
 

@@ -28,7 +28,7 @@ class SharedPairs:
         if not len(pairs):
             raise InputError(
                 f"The two networks tested no pair in common ({len(pairs.sources)} shared sources, "
-                f"{len(pairs.targets)} shared targets). Check that they use the same ids."
+                f"{len(pairs.targets)} shared targets). Compare networks on the same genes."
             )
         return pairs
 

@@ -35,8 +35,8 @@ class Regression:
         genes = matrix.index.drop(sources) if len(sources) == 1 else matrix.index
         if matrix.shape[1] < MIN_SAMPLES:
             raise InputError(
-                f"Inference needs at least {MIN_SAMPLES} samples, and the matrix has "
-                f"{matrix.shape[1]}. Add samples, or load a published network instead."
+                f"Inference needs at least {MIN_SAMPLES} samples, and there are "
+                f"{matrix.shape[1]}. Add samples."
             )
         if sources.empty or genes.empty:
             raise InputError(

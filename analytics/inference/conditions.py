@@ -19,8 +19,16 @@ def cap_density(network: Network, density: float) -> Network:
 
 
 def random_samples(
-    size: int, batches: NDArray[np.integer], random: np.random.Generator
+    like: NDArray[np.intp], batches: NDArray[np.integer], random: np.random.Generator
 ) -> NDArray[np.intp]:
-    """So many samples, whatever their class. Batches come whole, as they do in a real class."""
-    turn_of_batch = random.permutation(batches.max() + 1)
-    return np.sort(np.argsort(turn_of_batch[batches], kind="stable")[:size])
+    """As many samples as `like`, whatever their class, and spread over batches in the same way.
+
+    The largest share chooses first among the batches that can hold it, so there is always one.
+    """
+    room, chosen = np.bincount(batches), []
+    shares = np.sort(np.unique(batches[like], return_counts=True)[1])[::-1]
+    for share in shares:
+        batch = random.choice(np.flatnonzero(room >= share))
+        room[batch] = 0
+        chosen.append(random.choice(np.flatnonzero(batches == batch), share, replace=False))
+    return np.sort(np.concatenate(chosen))

@@ -1,5 +1,6 @@
 """Answers about whole networks, from their snapshots. Shapes are in api/models.py."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from functools import lru_cache
 
@@ -9,7 +10,7 @@ import pandas as pd
 from ...analytics.choices import Plot
 from ...analytics.errors import InputError
 from ...analytics.evaluation.accuracy import Evaluation, evaluate
-from ...analytics.evaluation.comparison import Comparison, compare
+from ...analytics.evaluation.comparison import DIFFERENCES, Comparison, compare
 from ...analytics.network import Network
 from ...analytics.topology.summary import Topology, topology, with_in_degree
 from ...cypher.connection import Graph
@@ -35,27 +36,36 @@ class Networks:
     def topology(self, name: str) -> Answer:
         return {"dataset": self.contents.network(name).describe()} | asdict(self._topology(name))
 
-    def evaluation(self, name: str, gold: str, seed: int = 0) -> Answer:
-        return {"network": name, "gold": gold} | asdict(self._evaluation(name, gold, seed))
+    def evaluation(self, name: str, gold: str, seed: int = 0, all_gold: bool = False) -> Answer:
+        return {"network": name, "gold": gold} | asdict(
+            self._evaluation(name, gold, seed, all_gold)
+        )
 
     def comparison(self, name: str, reference: str) -> Answer:
         comparison = self._comparison(name, reference)
         counts = comparison.by_source()
-        totals = {key: int(counts[key].sum()) for key in ("shared", "gained", "lost", "sign_flips")}
-        by_chance = self._findings(name).gained_by_chance if reference == INFERRED else None
+        totals = {key: int(counts[key].sum()) for key in ("shared", *DIFFERENCES)}
+        chance = self._findings(name).by_chance if reference == INFERRED else None
+
+        def by_chance(sources: Iterable[str]) -> dict[str, float] | None:
+            if chance is None:
+                return None
+            rows = [chance[source] for source in sources if source in chance]
+            return {change: sum(row[change] for row in rows) for change in DIFFERENCES}
+
         return {
             "network": name,
             "reference": reference,
             "pairs": comparison.pairs,
             **totals,
             "jaccard": totals["shared"] / len(comparison.edges) if len(counts) else None,
-            "gained_by_chance": None if by_chance is None else sum(by_chance.values()),
+            "by_chance": by_chance(chance or ()),
             "untestable": comparison.untestable[0],
             "untestable_in_reference": comparison.untestable[1],
             "by_source": [
                 {"source": id, "symbol": self.contents.genes[str(id)].symbol}
                 | row
-                | {"gained_by_chance": None if by_chance is None else by_chance.get(str(id), 0.0)}
+                | {"by_chance": by_chance([str(id)])}
                 for id, row in counts.to_dict("index").items()
             ],
         }
@@ -111,8 +121,8 @@ class Networks:
     def _compute_topology(self, name: str) -> Topology:
         return topology(self.snapshot(name), self._traits(name))
 
-    def _compute_evaluation(self, name: str, gold: str, seed: int) -> Evaluation:
-        return evaluate(*self._both(name, gold), seed=seed)
+    def _compute_evaluation(self, name: str, gold: str, seed: int, all_gold: bool) -> Evaluation:
+        return evaluate(*self._both(name, gold), all_gold=all_gold, seed=seed)
 
     def _compute_comparison(self, name: str, reference: str) -> Comparison:
         return compare(*self._both(name, reference))

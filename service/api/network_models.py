@@ -33,8 +33,8 @@ class Changes(Model):
     sign_flips: int
     """Shared edges with opposite signs."""
     jaccard: float | None
-    gained_by_chance: float | None
-    """For a condition against `inferred`: what as many random samples gain."""
+    by_chance: dict[str, float] | None
+    """For a condition against `inferred`: what as many random samples gain, lose and flip."""
 
 
 class SourceChanges(Changes):

@@ -27,9 +27,12 @@ async def evaluation(
     request: Request,
     name: Name,
     gold: Annotated[str, Query(description="The network to take as the truth.")],
+    all_gold: Annotated[bool, Query(description="Count untested gold edges as missed.")] = False,
 ) -> Response:
     """How well the network's ranking recovers a gold standard, beside a random baseline."""
-    return json_response(await reader(request).analyse(lambda graph: graph.evaluation(name, gold)))
+    return json_response(
+        await reader(request).analyse(lambda graph: graph.evaluation(name, gold, all_gold=all_gold))
+    )
 
 
 @networks.get(

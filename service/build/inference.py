@@ -10,7 +10,7 @@ import pandas as pd
 
 from ...analytics.choices import EdgeKind, Method
 from ...analytics.errors import InputError
-from ...analytics.evaluation.comparison import compare
+from ...analytics.evaluation.comparison import DIFFERENCES, compare
 from ...analytics.inference.conditions import ENOUGH_SAMPLES, cap_density, random_samples
 from ...analytics.network import Network
 from ...cypher.schema import StudyMark
@@ -22,6 +22,9 @@ from ..inference.findings import INFERRED, Findings
 from ..inference.inputs import Inputs, Job
 from ..inference.run import run_job
 from .stage import Compute, Context, Outcome, Stage
+
+# Where there are so few pairs that a network takes seconds, chance is measured more often.
+CHEAP_PAIRS, CHEAP_CONTROL_SETS = 1_000_000, 5
 
 
 def inference_stages(
@@ -40,9 +43,14 @@ def inference_stages(
 
 def _conditions(section: ExpressionSection, options: InferenceSection) -> dict[str, str]:
     """The conditions that get a network, by its name."""
-    if not (section.samples and section.condition):
+    if not section.samples:
         return {}
-    sizes = Counter(SampleTable.read(section.samples, section.roles, Report()).values("condition"))
+    table = SampleTable.read(section.samples, section.roles, Report())
+    if section.batch:  # Here too, because naming a condition or tissue does not redo the inference.
+        table.check_batches(np.arange(len(table.body)))
+    if not section.condition:
+        return {}
+    sizes = Counter(table.values("condition"))
     del sizes[""]
     chosen = options.conditions
     if chosen is None:
@@ -57,9 +65,11 @@ def _conditions(section: ExpressionSection, options: InferenceSection) -> dict[s
     named: dict[str, str] = {}
     for condition in chosen:
         name = INFERRED + ":" + re.sub(r"[^\w.-]", "_", condition.replace("+", "plus"))[:64]
-        if named.setdefault(name, condition) != condition:
+        if named.setdefault(name, condition) != condition or len(set(map(str.lower, named))) < len(
+            named
+        ):
             raise InputError(
-                f"The conditions {named[name]!r} and {condition!r} would both be called {name}. "
+                f"The condition {condition!r} and another differ only in case or punctuation. "
                 f"Rename one in {section.samples}."
             )
     return named
@@ -76,6 +86,12 @@ class _Shared:
     def read_whole(self, context: Context, report: Report) -> Compute:
         inputs = self._read(context, report)
         job = inputs.job(self._options, report)
+        if inputs.conditions is not None and self._options.conditions is None:
+            sizes = Counter(inputs.conditions)
+            report.count(
+                f"conditions with under {ENOUGH_SAMPLES} samples, given no network unless listed",
+                (f"{name or '(none)'} ({n})" for name, n in sizes.items() if n < ENOUGH_SAMPLES),
+            )
 
         def compute() -> Outcome:
             context.folder.feedback.say(f"{INFERRED}: inferring", "bold")
@@ -127,23 +143,26 @@ class _Shared:
 
         def infer(samples: np.ndarray, report: Report) -> tuple[Network, Findings]:
             network, findings = _run(inputs.job(options, Report(), samples), name, context, report)
-            return cap_density(network, density), findings
+            capped = cap_density(network, density) if density else network
+            if cut := len(network.edges) - len(capped.edges):
+                report.say(f"edges cut to keep the density of {INFERRED}: {cut:,}")
+            return capped, findings
 
         network, findings = infer(samples, report)
         random = np.random.default_rng([options.seed, *name.encode()])
-        batches = (
-            np.arange(inputs.expression.matrix.shape[1])
-            if inputs.batches is None
-            else inputs.batches
-        )
+        everyone = np.zeros(inputs.expression.matrix.shape[1], np.intp)
+        batches = everyone if inputs.batches is None else inputs.batches
+        sets = options.control_sets
+        if sets is None:
+            sets = (
+                CHEAP_CONTROL_SETS if len(whole.sources) * len(whole.targets) < CHEAP_PAIRS else 1
+            )
         try:
             controls = [
-                infer(random_samples(len(samples), batches, random), Report())[0]
-                for _ in range(options.control_sets)
+                infer(random_samples(samples, batches, random), Report())[0] for _ in range(sets)
             ]
-            if controls:
-                by_chance = _judge(network, controls, whole, report)
-                findings = replace(findings, gained_by_chance=by_chance)
+            if controls and len(network.edges):
+                findings = replace(findings, by_chance=_judge(network, controls, whole, report))
         except InputError as error:
             report.say(f"not judged against random samples: {error}")
         return Outcome(network, {"samples": len(samples)} | options.options(), findings.to_json())
@@ -162,17 +181,17 @@ def _run(job: Job, name: str, context: Context, report: Report) -> tuple[Network
 
 def _judge(
     network: Network, controls: list[Network], whole: Network, report: Report
-) -> dict[str, float]:
+) -> dict[str, dict[str, float]]:
     """Fewer samples alone make a network differ from the global one. Measure by how much."""
-    ours = compare(network, whole).by_source()
-    chance = pd.concat([compare(control, whole).by_source() for control in controls])
-    new, new_by_chance = (
-        counts["gained"].sum() / max(1, counts["gained"].sum() + counts["shared"].sum())
-        for counts in (ours, chance)
-    )
+    ours, *chance = (compare(each, whole).by_source() for each in (network, *controls))
+
+    def share_gained(counts: pd.DataFrame) -> str:
+        gained, shared = counts["gained"].sum(), counts["shared"].sum()
+        return f"{gained / max(1, gained + shared):.0%}"
+
     report.say(
-        f"{new:.0%} of the edges are not in {INFERRED}; "
-        f"with as many random samples, {new_by_chance:.0%}"
+        f"{share_gained(ours)} of the edges are not in {INFERRED}; "
+        f"with as many random samples, {', '.join(map(share_gained, chance))}"
     )
-    gained = chance["gained"].groupby(chance.index.astype(str)).sum() / len(controls)
-    return {str(tf): float(edges) for tf, edges in gained.items()}
+    totals = pd.concat(chance)[DIFFERENCES].groupby(str).sum() / len(controls)
+    return {str(tf): {key: float(row[key]) for key in DIFFERENCES} for tf, row in totals.iterrows()}

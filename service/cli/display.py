@@ -113,6 +113,8 @@ def evaluation(answer: Answer) -> None:
         f"{answer['gold_edges']:,} gold edges; {answer['untestable_gold_edges']:,} more gold edges "
         "could not be tested."
     )
+    if answer["untestable_gold_edges"]:
+        _line("To rank networks that tested different genes, count those as missed: --all-gold.")
     _records([{"metric": name} | metric for name, metric in answer["metrics"].items()])
     _line(
         f"The baseline is {answer['nulls']} rewirings of the gold standard that keep all degrees."
@@ -127,9 +129,14 @@ def comparison(answer: Answer) -> None:
         f"and {answer['untestable_in_reference']:,} of the reference."
     )
     keys = ["shared", "gained", "lost", "sign_flips", "jaccard"]
-    keys += ["gained_by_chance"] * (answer["gained_by_chance"] is not None)
     listed = [{"source": "all", "symbol": None} | answer, *answer["by_source"][:SHOWN_SOURCES]]
-    _records([{key: row[key] for key in ("source", "symbol", *keys)} for row in listed])
+    _records(
+        [
+            {key: row[key] for key in ("source", "symbol", *keys)}
+            | {f"{key} by chance": count for key, count in (row["by_chance"] or {}).items()}
+            for row in listed
+        ]
+    )
     if len(answer["by_source"]) > SHOWN_SOURCES:
         _line(f"The {SHOWN_SOURCES} most changed sources. --json has all.")
 

@@ -35,6 +35,9 @@ def evaluate(
         Path | None, Option("--output", "-o", metavar="FILE", help="Write the curve here, as TSV.")
     ] = None,
     plot: PlotFile = None,
+    all_gold: Annotated[
+        bool, Option("--all-gold", help="Count gold edges that the network never tested as missed.")
+    ] = False,
     seed: Annotated[int, Option(min=0, help="Decides the random baseline.")] = 0,
     workspace: WorkspaceDir = DEFAULT_WORKSPACE,
     uri: Uri = None,
@@ -47,7 +50,7 @@ def evaluate(
 
     check_outputs(output, plot=plot)
     with open_workspace(workspace, uri) as opened:
-        answer = opened.evaluate(name, gold, seed=seed)
+        answer = opened.evaluate(name, gold, all_gold=all_gold, seed=seed)
         (display.json if as_json else display.evaluation)(answer)
     if output:
         write_table(pd.DataFrame(answer["curve"]), output)

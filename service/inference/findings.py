@@ -13,8 +13,8 @@ INFERRED = "inferred"
 class Findings:
     """`mean`, `dispersion` and `r2` follow `genes`, which has those dropped for their fit too.
 
-    For a condition, `gained_by_chance` is each TF's mean number of edges that a network of random
-    samples has and the global network lacks.
+    For a condition, `by_chance` has each TF's mean number of edges that a network of as many random
+    samples gains, loses and flips against the global network.
     """
 
     genes: list[str] = field(default_factory=list)
@@ -22,7 +22,7 @@ class Findings:
     dispersion: list[float | None] = field(default_factory=list)
     r2: list[float] = field(default_factory=list)
     r2_by_penalty: list[tuple[float, float]] = field(default_factory=list)
-    gained_by_chance: dict[str, float] | None = None
+    by_chance: dict[str, dict[str, float]] | None = None
 
     @classmethod
     def of(

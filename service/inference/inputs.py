@@ -11,7 +11,7 @@ from ...analytics.inference.blocks import Regression
 from ...analytics.inference.paper import check_folds
 from ...analytics.inference.resampling import Design
 from ...loaders.matrix import read_expression
-from ...loaders.report import Report
+from ...loaders.report import Report, examples
 from ...loaders.resolver import Resolver
 from ...loaders.samples import SampleTable
 from ...loaders.study import ExpressionSection, InferenceSection
@@ -45,7 +45,10 @@ class Inputs:
             return cls(expression, tfs)
         rows = table.rows_of(expression.matrix.columns.tolist(), report)
         if not section.batch:
-            report.say("no batch column is named, so no batches are centred")
+            report.say(
+                "no batch is centred, and hidden batches become false edges; "
+                f"if one of {examples(table.header, 8)} is a batch, name it"
+            )
         return cls(
             expression,
             tfs,
@@ -61,6 +64,9 @@ class Inputs:
         if samples is not None:
             matrix = self.expression.subset(samples)
             batches = None if batches is None else batches[samples]
+            # Subjects sampled once in each class are batches only across classes.
+            if batches is not None and len(set(batches)) == len(batches):
+                batches = None
             report.count(
                 "genes that are not expressed or do not vary in these samples, left out",
                 self.expression.matrix.index.difference(matrix.index),
@@ -78,7 +84,7 @@ class Inputs:
 
         design = Design.of(problem.y, batches)
         report.count("samples alone in their batch, left out", matrix.columns.delete(design.rows))
-        where = "" if batches is None else f" in {design.batch.max() + 1} batches"
+        where = f" in {design.batch.max() + 1} batches" if design.batch.any() else ""
         report.say(f"{len(design.rows):,} samples{where}, of which {design.groups:,} are distinct")
         if "folds" in options.model_fields_set:
             report.say("the stable method has no folds: it resamples halves")

@@ -124,7 +124,19 @@ def test_the_density_cap_keeps_the_best_and_never_adds(random_network):
     pd.testing.assert_frame_equal(cap_density(network, 1).edges, network.edges)
 
 
-def test_random_samples_come_in_whole_batches():
-    batches = np.arange(60) % 10
-    samples = random_samples(20, batches, np.random.default_rng(0))
-    assert sorted(Counter(batches[samples]).values()) == [2, 6, 6, 6]
+def test_random_samples_are_spread_over_batches_like_the_class():
+    batches, like = np.arange(60) % 10, np.array([0, 10, 20, 30, 1, 11, 2])
+    drawn = [random_samples(like, batches, np.random.default_rng(seed)) for seed in range(9)]
+    assert all(sorted(Counter(batches[samples]).values()) == [1, 2, 4] for samples in drawn)
+    assert len({tuple(samples) for samples in drawn}) == 9
+
+
+def test_all_gold_counts_what_a_network_left_out_as_missed(random_network):
+    gold = random_network(0, first_target=12)
+    rows, columns = gold.codes()
+    half = columns < 20
+    part = Network.from_codes(gold.sources, gold.targets[:20], rows[half], columns[half], {})
+    assert evaluate(part, gold).metrics["auroc"].value == 1
+    whole = evaluate(part, gold, all_gold=True)
+    assert (whole.pairs, whole.untestable_gold_edges) == (12 * 40, 0)
+    assert whole.metrics["auroc"].value == pytest.approx(0.5 + half.mean() / 2)

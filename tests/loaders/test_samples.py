@@ -43,6 +43,7 @@ def test_names_that_differ_only_in_case_stay_apart(batches):
         (CLEAN.replace("2-b", "3-b"), {}, "describe 1 of the matrix's samples, such as 2-b"),
         (CLEAN + "2-b,9,None\n", {}, "one row"),
         (CLEAN.replace("2-a,8", "2-a,NA"), {}, "line 4: no batch"),
+        ("name,run,c\n1-a,7,x\n1-b,7,NA\n2-a,8,y\n2-b,8,y\n", {"condition": "c"}, "just as the"),
         (CLEAN, {"batch": "stress", "condition": "stress"}, "just as the treatment"),
         (CLEAN.replace("stress", "Treatment"), {"batch": "Treatment"}, "just as the treatment"),
     ],

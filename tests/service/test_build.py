@@ -22,8 +22,8 @@ def test_the_demo_finds_the_edges_planted_under_stress(demo):
     most_changed = changes["by_source"][0]
     assert most_changed["symbol"] == "TF30"
     assert most_changed["gained"] >= 27
-    assert changes["gained_by_chance"] is None
-    assert against_all["gained_by_chance"] is not None
+    assert changes["by_chance"] is None
+    assert against_all["by_chance"]["lost"] > 0
 
 
 def test_only_what_changed_is_built_again(workspace, tmp_path):
@@ -51,6 +51,15 @@ def test_the_paper_cuts_each_condition_to_the_global_density(workspace, tmp_path
     sizes = workspace.status()["networks"]
     assert sizes["inferred:stress"] == sizes["inferred:control"] == sizes["inferred"]
     assert not list((workspace.path / "checkpoints").iterdir())
+
+
+def test_paired_subjects_and_small_classes(workspace, tmp_path):
+    study = write_demo_study(tmp_path / "inputs")
+    study.write_text(study.read_text() + "[inference]\ncontrol_sets = 0\n")
+    rows = [f"sample{n + 1},{n // 2},{'rare' if n < 4 else 24 * (n % 2)}" for n in range(200)]
+    (study.parent / "samples.tsv").write_text("\n".join(["sample,batch,condition", *rows]))
+    assert {"inferred:0", "inferred:24"} < workspace.build(study).keys()
+    assert "rare (4)" in (workspace.path / "reports/inferred.tsv").read_text()
 
 
 @pytest.mark.parametrize(
