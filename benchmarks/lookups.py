@@ -1,7 +1,7 @@
 """Requests per second beside a plain handler: python -m benchmarks.lookups DATA_DIR
 
 Both services run as one uvicorn process on the same Neo4j, which holds the inferred Arabidopsis
-network. 16 connections cycle through the genes, and no answer is cached. Client, service and Neo4j
+network. The connections cycle through the genes, and no answer is cached. Client, service and Neo4j
 share the machine. Rounds alternate between the two, after a warm-up of both.
 """
 
@@ -27,12 +27,14 @@ from regulome.service import Workspace
 
 from .data import data_folder, write_study
 
-CONNECTIONS = 16
-WARM_UP_SECONDS, ROUND_SECONDS, ROUNDS = 30, 5, 3
+CONNECTIONS = (1, 4, 16)
+WARM_UP_SECONDS, ROUND_SECONDS, ROUNDS = 20, 2, 3
 LARGE = 2000
 
 
-async def requests_per_second(port: int, paths: list[str], seconds: float) -> float:
+async def requests_per_second(
+    port: int, paths: list[str], seconds: float, connections: int
+) -> float:
     """A bare HTTP client, so that it takes little of the processor from what it measures."""
     following, began = itertools.cycle(paths), time.perf_counter()
 
@@ -49,7 +51,7 @@ async def requests_per_second(port: int, paths: list[str], seconds: float) -> fl
         writer.close()
         return done
 
-    counts = await asyncio.gather(*(connection() for _ in range(CONNECTIONS)))
+    counts = await asyncio.gather(*(connection() for _ in range(connections)))
     return sum(counts) / (time.perf_counter() - began)
 
 
@@ -97,25 +99,25 @@ def compare(workspace: Workspace, paths_by_case: dict[str, list[str]]) -> None:
         ) as us,
         service("uvicorn", "benchmarks.plain_api:app", "--no-access-log", **login) as plain,
     ):
-        print("| answer | edges | Regulome, req/s | plain, req/s | ratio |\n|---|---|---|---|---|")
+        print("| answer | edges | connections | Regulome, req/s | plain, req/s | ratio |")
+        print("|---|---|---|---|---|---|")
         for case, paths in paths_by_case.items():
-            sizes = [[edge_count(port, path) for path in paths[:50]] for port in (us, plain)]
+            sizes = [[edge_count(port, path) for path in paths[:20]] for port in (us, plain)]
             if sizes[0] != sizes[1]:
                 raise SystemExit("the two services give different answers")
             for port in (us, plain):
-                uvloop.run(requests_per_second(port, paths, WARM_UP_SECONDS))
-            rounds = [
-                [
-                    uvloop.run(requests_per_second(port, paths, ROUND_SECONDS))
-                    for port in (us, plain)
+                uvloop.run(requests_per_second(port, paths, WARM_UP_SECONDS, 4))
+            for connections in CONNECTIONS:
+                rates = [
+                    uvloop.run(requests_per_second(port, paths, ROUND_SECONDS, connections))
+                    for port in (us, plain) * ROUNDS
                 ]
-                for _ in range(ROUNDS)
-            ]
-            ours, theirs = map(statistics.median, zip(*rounds, strict=True))
-            print(
-                f"| {case} | {statistics.mean(sizes[0]):,.0f} | {ours:,.0f} | {theirs:,.1f} "
-                f"| {ours / theirs:.1f}x |"
-            )
+                ours, theirs = statistics.median(rates[::2]), statistics.median(rates[1::2])
+                print(
+                    f"| {case} | {statistics.mean(sizes[0]):,.0f} | {connections} | {ours:,.0f} "
+                    f"| {theirs:,.1f} | {ours / theirs:.1f}x |",
+                    flush=True,
+                )
 
 
 def main() -> None:

@@ -20,6 +20,8 @@ from .plan import Change, Step, plan
 
 # Neo4j needs about 1.5 KB of heap for each change that it commits.
 TRANSACTION_CHANGES = 240_000
+# A change that needs several transactions anyway is faster in smaller ones.
+STAGED_DIVISOR = 4
 
 # Wraps the transactions of a large change, given their number, to show progress.
 Tracker = Callable[[Iterable[Any], int], Iterable[Any]]
@@ -116,8 +118,11 @@ class Writer:
         self, session: neo4j.Session, change: Change, contents: Contents | None = None
     ) -> None:
         mark = read_mark(session)
-        batches = _transactions(plan(session, contents or read_contents(session, mark), change))
-        staged = len(batches) > 1 or mark.state == State.LOADING
+        steps = plan(session, contents or read_contents(session, mark), change)
+        staged = (
+            sum(step.changes for step in steps) > TRANSACTION_CHANGES or mark.state == State.LOADING
+        )
+        batches = _transactions(steps) if staged else [steps]
         if staged and not (self._folder / f"{mark.pending}.parquet").exists():
             token = uuid.uuid4().hex
             save_change(change, self._folder / f"{token}.parquet")
@@ -163,7 +168,7 @@ class Writer:
 def _transactions(steps: list[Step]) -> list[list[Step]]:
     batches: list[list[Step]] = [[]]
     for step in steps:
-        if sum(earlier.changes for earlier in batches[-1]) >= TRANSACTION_CHANGES:
+        if sum(earlier.changes for earlier in batches[-1]) >= TRANSACTION_CHANGES // STAGED_DIVISOR:
             batches.append([])
         batches[-1].append(step)
     return batches

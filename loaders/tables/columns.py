@@ -139,10 +139,10 @@ def _header_row(table: Table, roles: Roles, is_gene: Callable[[str], bool]) -> i
     top = [table.row(row) for row in range(min(len(table), HEADER_SEARCH_ROWS))]
     # A header comes before the first known gene.
     before = next((at for at, cells in enumerate(top) if any(map(is_gene, cells))), len(top))
-    matched = [len(_match(cells, roles)) for cells in top]
+    matched = [len(_match(cells, roles)) for cells in top[: before + 1]]
     # Further down, one match could be a gene that happens to be called TF.
-    for at, count in enumerate(matched[: before + 1]):
-        if count >= 2 and count == max(matched[: before + 1]):
+    for at, count in enumerate(matched):
+        if count >= 2 and count == max(matched):
             return at
     if 0 < before < len(top) and matched[before - 1]:
         return before - 1

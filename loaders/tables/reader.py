@@ -71,7 +71,9 @@ def read_table(path: Path, report: Report) -> Table:
 def _find_delimiter(text: str) -> str:
     """The delimiter that splits the most lines into the same number of cells."""
     # Quoted text may hold anything, line ends included.
-    head = re.sub(r'(?<![^\t\n;,| ])"(?:[^"]|"")*"(?![^\t\n;,| ])', "x", text[:SAMPLE_CHARACTERS])
+    head = text[:SAMPLE_CHARACTERS]
+    if '"' in head:
+        head = re.sub(r'(?<![^\t\n;,| ])"(?:[^"]|"")*"(?![^\t\n;,| ])', "x", head)
     lines = (match[0].strip(" ") for match in re.finditer(r"(?m)^(?![#!]|sep=).*\w.*", head))
     sample = list(islice(lines, SAMPLE_LINES))
     # Tabs are hardly ever part of a value, so they win even where rows are ragged.

@@ -193,5 +193,5 @@ def _judge(
         f"{share_gained(ours)} of the edges are not in {INFERRED}; "
         f"with as many random samples, {', '.join(map(share_gained, chance))}"
     )
-    totals = pd.concat(chance)[DIFFERENCES].groupby(str).sum() / len(controls)
+    totals = pd.concat(chance)[DIFFERENCES].groupby(level=0, observed=True).sum() / len(controls)
     return {str(tf): {key: float(row[key]) for key in DIFFERENCES} for tf, row in totals.iterrows()}
