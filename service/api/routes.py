@@ -1,9 +1,10 @@
 """The routes under /api/v1. Each is a few lines that call a question of `View`."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from fastapi import APIRouter, Path, Query, Request, Response
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Path, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from ...cypher.questions import EVERYTHING
 from ..answers.view import Answer, View
@@ -29,6 +30,33 @@ class Paging(models.Model):
     """Items to skip."""
     format: Literal["json", "tsv"] | None = None
     """`Accept: text/tab-separated-values` also asks for TSV."""
+
+    @classmethod
+    def of(cls, request: Request) -> Self:
+        """Validated here, as FastAPI takes longer over a query model than Neo4j over a lookup."""
+        query = request.query_params
+        given = {key: query.getlist(key) if key == "network" else query[key] for key in query}
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            raise RequestValidationError(error.errors()) from None
+
+    @classmethod
+    def route(cls, answer: Any, tag: str, *statuses: int) -> dict[str, Any]:
+        """What OpenAPI says of a list that takes these parameters."""
+        schema = cls.model_json_schema()
+        parameters = [
+            {"name": name, "in": "query", "required": name in schema.get("required", ())}
+            | {"description": field["description"], "schema": field}
+            for name, field in schema["properties"].items()
+        ]
+        tsv = {200: {"content": {TSV: {"schema": {"type": "string"}}}}}
+        return {
+            "response_model": answer,
+            "responses": tsv | documented(422, *statuses),
+            "tags": [tag],
+            "openapi_extra": {"parameters": parameters},
+        }
 
     def wants_tsv(self, request: Request) -> bool:
         return self.format == "tsv" if self.format else TSV in request.headers.get("accept", "")
@@ -58,21 +86,16 @@ class EdgeFilters(Paging):
     """The lowest score to keep. Needs exactly one network."""
 
 
-def _listing(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    return {200: {"content": {TSV: {"schema": {"type": "string"}}}}, **documented(*statuses)}
-
-
 @lookups.get("/health", response_model=models.Health, tags=["Study"])
 async def health(request: Request) -> Response:
     """Whether the graph answers, and how much it holds."""
     return json_response(await reader(request).answer(View.health))
 
 
-@lookups.get(
-    "/datasets", response_model=models.Page[models.Dataset], responses=_listing(422), tags=["Study"]
-)
-async def datasets(request: Request, paging: Annotated[Paging, Query()]) -> Response:
+@lookups.get("/datasets", **Paging.route(models.Page[models.Dataset], "Study"))
+async def datasets(request: Request) -> Response:
     """Everything that was loaded, with its files, options and notes."""
+    paging = Paging.of(request)
     limit = paging.size(request)
     page = await reader(request).answer(lambda view: view.datasets(limit, paging.offset))
     return paging.respond(request, page, models.Dataset)
@@ -84,42 +107,32 @@ async def schema(request: Request) -> Response:
     return json_response(await reader(request).answer(View.schema))
 
 
-@lookups.get(
-    "/search", response_model=models.Page[models.Gene], responses=_listing(422), tags=["Genes"]
-)
-async def search(request: Request, terms: Annotated[SearchTerms, Query()]) -> Response:
+@lookups.get("/search", **SearchTerms.route(models.Page[models.Gene], "Genes"))
+async def search(request: Request) -> Response:
     """Genes by exact name first, then by the start of a name, then by description."""
+    terms = SearchTerms.of(request)
     limit = terms.size(request)
     page = await reader(request).answer(lambda view: view.search(terms.q, limit, terms.offset))
     return terms.respond(request, page, models.Gene)
 
 
-EDGE_ROUTE: dict[str, Any] = {
-    "response_model": models.Edges,
-    "responses": _listing(400, 404, 409, 422),
-    "tags": ["Genes"],
-}
+EDGE_ROUTE = EdgeFilters.route(models.Edges, "Genes", 400, 404, 409)
 
 
 @lookups.get("/genes/{name:path}/regulators", **EDGE_ROUTE)
-async def regulators(
-    request: Request, name: GeneName, filters: Annotated[EdgeFilters, Query()]
-) -> Response:
+async def regulators(request: Request, name: GeneName) -> Response:
     """What regulates this gene? By network, binding last, and within each by falling score."""
-    return await _edges(request, name, "target", filters)
+    return await _edges(request, name, "target")
 
 
 @lookups.get("/genes/{name:path}/targets", **EDGE_ROUTE)
-async def targets(
-    request: Request, name: GeneName, filters: Annotated[EdgeFilters, Query()]
-) -> Response:
+async def targets(request: Request, name: GeneName) -> Response:
     """What does this gene regulate? In the same order as its regulators."""
-    return await _edges(request, name, "source", filters)
+    return await _edges(request, name, "source")
 
 
-async def _edges(
-    request: Request, name: str, end: Literal["source", "target"], filters: EdgeFilters
-) -> Response:
+async def _edges(request: Request, name: str, end: Literal["source", "target"]) -> Response:
+    filters = EdgeFilters.of(request)
     conditions = filters.network, filters.sign, filters.min_score
     page = await reader(request).answer(
         lambda view: view.edges(name, end, *conditions, filters.size(request), filters.offset)
