@@ -4,6 +4,7 @@ import csv
 import io
 import lzma
 import re
+import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -62,7 +63,7 @@ def read_table(path: Path, report: Report) -> Table:
     elif path.suffix.lower() == ".parquet":
         rows, lines = _parquet_rows(path)
     else:
-        text = read_text(path)
+        text = unicodedata.normalize("NFC", read_text(path))
         delimiter = _find_delimiter(text)
         rows, lines = _text_rows(path, text, delimiter)
     return lay_out(path, rows, lines, delimiter, report)
@@ -70,9 +71,8 @@ def read_table(path: Path, report: Report) -> Table:
 
 def _find_delimiter(text: str) -> str:
     """The delimiter that splits the most lines into the same number of cells."""
-    # Quoted text may hold anything, line ends included.
     head = text[:SAMPLE_CHARACTERS]
-    if '"' in head:
+    if '"' in head:  # Quoted text may hold anything, line ends included.
         head = re.sub(r'(?<![^\t\n;,| ])"(?:[^"]|"")*"(?![^\t\n;,| ])', "x", head)
     lines = (match[0].strip(" ") for match in re.finditer(r"(?m)^(?![#!]|sep=).*\w.*", head))
     sample = list(islice(lines, SAMPLE_LINES))

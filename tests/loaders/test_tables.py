@@ -31,6 +31,7 @@ def cells(table):
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
         CLEAN.encode("cp1252"),
+        CLEAN.replace("é", "e\u0301"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", "\n\n\t\t\n"),
