@@ -97,6 +97,7 @@ class Writer:
         return change.drop
 
     def _recover(self, session: neo4j.Session, mark: StudyMark) -> bool:
+        """False if a change was cut off and its saved copy is not here."""
         if mark.state == State.READY:
             return True
         # A dead writer's last commit may still be running in the server.
@@ -106,13 +107,14 @@ class Writer:
             self._settle()
             return True
         saved = self._folder / f"{mark.pending}.parquet"
-        if saved.exists():
-            self._say(
-                f"Finishing the interrupted change to {', '.join(mark.changing)}. "
-                f"To give it up instead, delete {saved}."
-            )
-            self._apply(session, read_change(saved))
-        return saved.exists()
+        if not saved.exists():
+            return False
+        self._say(
+            f"Finishing the interrupted change to {', '.join(mark.changing)}. "
+            f"To give it up instead, delete {saved}."
+        )
+        self._apply(session, read_change(saved))
+        return True
 
     def _apply(
         self, session: neo4j.Session, change: Change, contents: Contents | None = None

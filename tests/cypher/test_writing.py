@@ -103,6 +103,16 @@ def test_the_next_start_finishes_a_large_load(
     assert cypher("MATCH (g:Gene) RETURN count(*)") == [[16]]
 
 
+def test_a_writer_that_finishes_a_cut_off_load_keeps_it(
+    workspace, write, crash_at, small_transactions
+):
+    crash_at(6)
+    with pytest.raises(Crash):
+        workspace.load("n", write("n.tsv", edge_list(range(6), range(10))))
+    workspace.load("m", write("m.tsv", "a\tb\n"))
+    assert workspace.status()["networks"] == {"m": 1, "n": 60}
+
+
 def test_the_next_start_finishes_a_change_of_genes(open_workspace, study, crash_at, monkeypatch):
     monkeypatch.setattr(writer, "TRANSACTION_CHANGES", 2)
     crash_at(1)
